@@ -1,0 +1,1 @@
+"""The `dialogue-pipeline` program."""

@@ -1,0 +1,108 @@
+"""Parsed dialogues on disk, as a `datasets.DatasetDict` with one row of JSON per dialogue."""
+
+import gc
+import hashlib
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import datasets
+import msgspec
+import platformdirs
+
+from dialogue_pipeline.domain import Dialogue, Ontology
+
+_PACKAGE = Path(__file__).parents[1]
+_FEATURES = datasets.Features({"id": datasets.Value("string"), "dialogue": datasets.Value("large_binary")})
+
+
+class Parsed(NamedTuple):
+    """What a reader gets out of a corpus's files."""
+
+    ontology: Ontology
+    splits: dict[str, tuple[Dialogue, ...]]
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("DIALOGUE_PIPELINE_CACHE") or platformdirs.user_cache_dir("dialogue-pipeline"))
+
+
+def cached(source: Path, files: Iterable[Path], parse: Callable[[], Parsed]) -> tuple[Parsed, dict[str, str]]:
+    """The result of `parse`, and a hash of each split. It runs again when a file or the reading code has changed."""
+    code = sorted([*_PACKAGE.glob("corpora/*.py"), *_PACKAGE.glob("domain/*.py")])
+    key = _digest([*map(_stamp, sorted(files)), *(path.read_bytes() for path in code)])
+    entry = cache_folder() / "parsed" / _digest([os.fsencode(source.resolve())])[:16] / key[:16]
+    with _no_garbage_collection():
+        with suppress(OSError, ValueError, msgspec.DecodeError):  # absent or damaged: parse again
+            return _read(entry)
+        parsed = parse()
+        encoded = {name: list(map(msgspec.json.encode, dialogues)) for name, dialogues in parsed.splits.items()}
+        hashes = {name: _digest(rows) for name, rows in encoded.items()}
+        _write(entry, parsed, encoded, hashes)
+        return parsed, hashes
+
+
+def _read(entry: Path) -> tuple[Parsed, dict[str, str]]:
+    ontology, hashes = msgspec.json.decode((entry / "corpus.json").read_bytes(), type=tuple[Ontology, dict[str, str]])
+    decode = msgspec.json.Decoder(Dialogue).decode
+    tables = datasets.DatasetDict.load_from_disk(str(entry))
+    splits = {name: tuple(map(decode, table.data["dialogue"].to_pylist())) for name, table in tables.items()}
+    return Parsed(ontology, splits), hashes
+
+
+def _write(entry: Path, parsed: Parsed, encoded: dict[str, list[bytes]], hashes: dict[str, str]) -> None:
+    """The entry appears whole or not at all, and replaces older entries for the same source."""
+    entry.parent.mkdir(parents=True, exist_ok=True)
+    tables = datasets.DatasetDict(
+        {
+            name: datasets.Dataset.from_dict({"id": [d.id for d in dialogues], "dialogue": encoded[name]}, _FEATURES)
+            for name, dialogues in parsed.splits.items()
+        }
+    )
+    with tempfile.TemporaryDirectory(dir=entry.parent.parent) as scratch, _no_progress_bars():
+        draft = Path(scratch, "entry")
+        tables.save_to_disk(str(draft))
+        (draft / "corpus.json").write_bytes(msgspec.json.encode((parsed.ontology, hashes)))
+        for old in entry.parent.iterdir():
+            shutil.rmtree(old, ignore_errors=True)
+        with suppress(OSError):  # another run has just stored the same entry
+            draft.rename(entry)
+
+
+def _stamp(path: Path) -> bytes:
+    status = path.stat()
+    return os.fsencode(f"{path} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}")
+
+
+def _digest(parts: Iterable[bytes]) -> str:
+    digest = hashlib.sha256()
+    for part in parts:
+        digest.update(part)
+    return digest.hexdigest()
+
+
+@contextmanager
+def _no_garbage_collection() -> Iterator[None]:
+    """A corpus is a million objects without cycles. Scanning them as they are made would double the time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+@contextmanager
+def _no_progress_bars() -> Iterator[None]:
+    enabled = not datasets.are_progress_bars_disabled()
+    datasets.disable_progress_bars()
+    try:
+        yield
+    finally:
+        if enabled:
+            datasets.enable_progress_bars()

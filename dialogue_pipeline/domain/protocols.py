@@ -1,0 +1,26 @@
+"""The three stages of a turn. Each maps a batch to a list of the same length, and keeps no conversation."""
+
+from collections.abc import Sequence
+from typing import Protocol, runtime_checkable
+
+from dialogue_pipeline.domain.context import Context, Decision, Reading
+from dialogue_pipeline.domain.ontology import Domain
+from dialogue_pipeline.domain.utterance import Utterance
+
+
+@runtime_checkable
+class Tracker(Protocol):
+    def track(self, contexts: Sequence[Context], utterances: Sequence[Utterance], domain: Domain) -> list[Reading]:
+        """Read each utterance as the answer to its context's `acts`."""
+
+
+@runtime_checkable
+class Policy(Protocol):
+    def decide(self, contexts: Sequence[Context], domain: Domain) -> list[Decision]:
+        """Choose the next acts. Each context holds the new state and the system's previous acts."""
+
+
+@runtime_checkable
+class Generator(Protocol):
+    def generate(self, contexts: Sequence[Context], domain: Domain) -> list[str]:
+        """Put each context's `acts` into words."""

@@ -1,0 +1,1 @@
+"""What scoring a model leaves on disk."""

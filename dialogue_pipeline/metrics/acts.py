@@ -1,0 +1,33 @@
+"""How well decisions match the logged system's."""
+
+from collections.abc import Iterator, Sequence
+
+from dialogue_pipeline.domain import Act, Domain
+from dialogue_pipeline.metrics.ratios import Count, Ratios
+from dialogue_pipeline.rules.replay import Trace
+from dialogue_pipeline.text.normalise import squeeze
+
+
+def compare_acts(predicted: Sequence[Act], logged: Sequence[Act]) -> dict[str, bool]:
+    """Whether the sets of types, of types with slots, and of slots with values are equal."""
+    ours, theirs = (
+        {
+            "act_types": {act.type for act in acts},
+            "acts": {(act.type, act.slot) for act in acts},
+            "entity_info": {(act.slot, squeeze(act.value or "")) for act in acts if act.slot},
+        }
+        for acts in (predicted, logged)
+    )
+    return {key: ours[key] == theirs[key] for key in ours}
+
+
+class ActScores(Ratios):
+    """Accuracy of act types, of acts with their slots, and of slot and value pairs."""
+
+    def __init__(self, domain: Domain) -> None:
+        super().__init__(list(compare_acts((), ())), domain)
+
+    def count(self, traces: list[Trace]) -> Iterator[Count]:
+        for trace in traces:
+            for key, right in compare_acts(trace.decided.acts, trace.turn.system_acts).items():
+                yield key, right, 1

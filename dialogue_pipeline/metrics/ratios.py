@@ -1,0 +1,41 @@
+"""The base of every metric that divides one count by another."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+import torch
+from torch import Tensor
+from torchmetrics import Metric
+
+from dialogue_pipeline.domain import Domain
+from dialogue_pipeline.rules.replay import Trace
+
+Count = tuple[str, float, float]
+
+
+class Ratios(Metric):
+    """Named fractions over whole dialogues. One whose denominator stays zero does not apply, and is left out."""
+
+    is_differentiable = False
+    full_state_update = False
+    counts: Tensor
+
+    def __init__(self, keys: Sequence[str], domain: Domain) -> None:
+        super().__init__()
+        self.keys, self.domain = list(keys), domain
+        self.add_state("counts", torch.zeros(len(self.keys), 2), dist_reduce_fx="sum")
+
+    def count(self, traces: list[Trace]) -> Iterable[Count]:
+        """(key, numerator, denominator) for the turns of one dialogue."""
+        raise NotImplementedError
+
+    def update(self, traces: Sequence[Trace]) -> None:
+        sums = {key: [0.0, 0.0] for key in self.keys}
+        for _, of_dialogue in groupby(traces, lambda trace: trace.dialogue.id):
+            for key, hits, total in self.count(list(of_dialogue)):
+                sums[key][0] += hits
+                sums[key][1] += total
+        self.counts += torch.tensor(list(sums.values()), device=self.counts.device)
+
+    def compute(self) -> dict[str, float]:
+        return {key: hits / total for key, (hits, total) in zip(self.keys, self.counts.tolist(), strict=True) if total}

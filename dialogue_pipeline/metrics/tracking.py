@@ -1,0 +1,50 @@
+"""How well states match the labels."""
+
+from collections.abc import Iterator, Set
+
+from dialogue_pipeline.domain import Dialogue, Domain, Intent, Say
+from dialogue_pipeline.metrics.ratios import Count, Ratios
+from dialogue_pipeline.rules.replay import Trace
+
+
+class TrackingScores(Ratios):
+    """Goal and request accuracy, and Wen's precision, recall and F1."""
+
+    def __init__(self, domain: Domain) -> None:
+        pooled = [f"{kind}_{figure}" for kind in ("inform", "request") for figure in ("precision", "recall", "f1")]
+        super().__init__(["joint_goal", "joint_goal_official", "turn_goal", "request", *pooled], domain)
+
+    def count(self, traces: list[Trace]) -> Iterator[Count]:
+        scheduled_from = schedule_start(traces[0].dialogue, self.domain)
+        for trace in traces:
+            state, turn = trace.state, trace.turn
+            yield "joint_goal", state.goals == turn.goals, 1
+            if trace.position >= scheduled_from:
+                yield "joint_goal_official", state.goals == turn.goals, 1
+            labelled_before = trace.previous.goals if trace.previous else {}
+            new = state.goals.items() - trace.before.state.goals.items()
+            yield "turn_goal", new == turn.goals.items() - labelled_before.items(), 1
+            yield "request", state.requests == set(turn.requests), 1
+            yield from _pooled("inform", state.goals.items(), turn.goals.items())
+            yield from _pooled("request", state.requests, set(turn.requests))
+
+
+def schedule_start(dialogue: Dialogue, domain: Domain) -> int:
+    """The first turn of the challenge's schedule 2: where the SLU or a confirmation mentions an informable slot."""
+    for position, turn in enumerate(dialogue.turns):
+        if turn.speech is None:
+            continue
+        raised = [act.slot for act in turn.system_acts if act.type in (Say.REQUEST, Say.CONFIRM, Say.SELECT)]
+        slots = [act.slot for act in turn.system_acts if act.type in (Say.CONFIRM, Say.IMPLY)]
+        for act in (act for parse in turn.speech.parses for act in parse.acts if act.value is not None):
+            slots += raised if act.slot == Intent.THIS else [act.slot]
+        if any(slot in domain.ontology.informable for slot in slots):
+            return position
+    return len(dialogue.turns)
+
+
+def _pooled(kind: str, predicted: Set, labelled: Set) -> Iterator[Count]:
+    right = len(predicted & labelled)
+    yield f"{kind}_precision", right, len(predicted)
+    yield f"{kind}_recall", right, len(labelled)
+    yield f"{kind}_f1", 2 * right, len(predicted) + len(labelled)

@@ -1,0 +1,1 @@
+"""Everything in a turn that needs no learning."""

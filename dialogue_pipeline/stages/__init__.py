@@ -1,0 +1,1 @@
+"""What every learned stage shares: the module base class, its data and its checkpoint."""

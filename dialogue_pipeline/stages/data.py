@@ -1,0 +1,82 @@
+"""The DataModule that every stage's own DataModule extends."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, get_args
+
+from pytorch_lightning import LightningDataModule
+from torch.utils.data import DataLoader
+
+from dialogue_pipeline.corpora.sources import load_corpus, portable
+from dialogue_pipeline.domain import Corpus, Dialogue, Input, InputError, Split
+from dialogue_pipeline.rules.replay import learnable, replay
+
+DIALOGUES_PER_SCORING_BATCH = 256
+
+
+class CorpusDataModule(LightningDataModule):
+    """Lists of examples for training, and lists of whole dialogues for scoring.
+
+    Batches hold plain values. A model turns them into tensors with the same code that it uses in chat.
+
+    Args:
+        source: A corpus's name or path, or a `Corpus`.
+        database: A table to use in place of the corpus's own.
+        input: What the tracker hears: transcripts, all recogniser output, or only the live recogniser's.
+        batch_size: Examples per training step.
+        split: The split that `test` and `predict` use.
+    """
+
+    def __init__(
+        self,
+        source: str | Path | Corpus = "dstc2",
+        database: str | Path | None = None,
+        input: Input = "transcript",
+        batch_size: int = 30,
+        split: Split = "test",
+    ) -> None:
+        super().__init__()
+        if input not in get_args(Input):
+            raise InputError(f"input is {input!r}. Choose from {', '.join(get_args(Input))}.")
+        self.source, self.database, self.input = source, database, input
+        self.batch_size, self.split = batch_size, split
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        return self.source if isinstance(self.source, Corpus) else load_corpus(self.source, self.database)
+
+    def record(self) -> dict[str, Any]:
+        """Which data this is, for checkpoints and results."""
+        return {"source": portable(self.corpus.source), "input": self.input, "hashes": self.corpus.hashes}
+
+    def prepare_data(self) -> None:
+        """Under DDP, one process downloads and parses before the others read."""
+        _ = self.corpus
+
+    def examples(self, dialogues: Sequence[Dialogue]) -> Sequence[Any]:
+        """What to train on. By default, the logged replies with the labelled states."""
+        return learnable(replay(dialogues, self.corpus.domain))
+
+    def collate(self, examples: list[Any]) -> list[Any]:
+        return examples
+
+    def train_dataloader(self) -> DataLoader:
+        examples: Any = self.examples(self.corpus.split("train"))
+        return DataLoader(examples, self.batch_size, shuffle=True, collate_fn=self.collate)
+
+    def val_dataloader(self) -> DataLoader:
+        return self._dialogues("dev")
+
+    def test_dataloader(self) -> DataLoader:
+        return self._dialogues(self.split)
+
+    def predict_dataloader(self) -> DataLoader:
+        return self._dialogues(self.split)
+
+    def transfer_batch_to_device(self, batch: Any, device: Any, dataloader_idx: int) -> Any:
+        return batch
+
+    def _dialogues(self, split: Split) -> DataLoader:
+        dialogues: Any = self.corpus.split(split)
+        return DataLoader(dialogues, DIALOGUES_PER_SCORING_BATCH, collate_fn=list)

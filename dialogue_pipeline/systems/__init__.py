@@ -1,0 +1,1 @@
+"""Whole systems, and talking to them."""

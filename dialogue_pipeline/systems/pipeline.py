@@ -1,0 +1,158 @@
+"""Tracker, policy and generator as one model: Pang (2019), section 4.2."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Self
+
+import torch
+from torch import Tensor, nn
+
+from dialogue_pipeline.domain import Corpus, Dialogue, Domain, Generator, InputError, Policy, Tracker
+from dialogue_pipeline.metrics.acts import ActScores
+from dialogue_pipeline.metrics.ratios import Ratios
+from dialogue_pipeline.metrics.responses import ResponseScores, TaskScores
+from dialogue_pipeline.metrics.tracking import TrackingScores
+from dialogue_pipeline.rules.replay import Trace, learnable, replay, with_generator, with_policy
+from dialogue_pipeline.stages.checkpoint import Spec, describe, instantiate
+from dialogue_pipeline.stages.data import DIALOGUES_PER_SCORING_BATCH
+from dialogue_pipeline.stages.stage import PREDICTED, Stage, Traces
+
+ROLES: dict[str, type] = {"tracker": Tracker, "policy": Policy, "generator": Generator}
+
+
+class PipelineSystem(Stage):
+    """Freezes a trained tracker, and trains policy and generator jointly on its output.
+
+    Each stage is an object, the path of its checkpoint, or a mapping with `class_path` and `init_args`. The two
+    losses are summed under one optimiser, and the generator reads the logged acts.
+
+    Args:
+        tracker: A trained tracker, or one that needs no training.
+        policy: Trained here if it is a learned stage.
+        generator: Trained here if it is a learned stage.
+        learning_rate: For Adam.
+        learning_rate_decay: Multiplies the learning rate after each epoch.
+        trust: Let the stages' checkpoints import classes from outside this package.
+    """
+
+    def __init__(
+        self,
+        tracker: Tracker | str | Path | dict[str, Any],
+        policy: Policy | str | Path | dict[str, Any],
+        generator: Generator | str | Path | dict[str, Any],
+        learning_rate: float = 5e-4,
+        learning_rate_decay: float = 1.0,
+        trust: bool = False,
+    ) -> None:
+        super().__init__()
+        self.save_hyperparameters({"learning_rate": learning_rate, "learning_rate_decay": learning_rate_decay})
+        self.tracker: Tracker = _stage(tracker, "tracker", trust)
+        self.policy: Policy = _stage(policy, "policy", trust)
+        self.generator: Generator = _stage(generator, "generator", trust)
+        self._tracked: dict[str, list[Trace]] = {}
+
+    @property
+    def stages(self) -> dict[str, Any]:
+        return {role: getattr(self, role) for role in ROLES}
+
+    @property
+    def learners(self) -> list[Stage]:
+        return [stage for stage in (self.policy, self.generator) if isinstance(stage, Stage)]
+
+    def settings(self) -> dict[str, Any]:
+        return super().settings() | {role: describe(stage) for role, stage in self.stages.items()}
+
+    def prepare(self, corpus: Corpus) -> Self:
+        if isinstance(self.tracker, Stage) and self.tracker.assets is None:
+            raise InputError("PipelineSystem needs a trained tracker. Fit the tracker first, and pass its checkpoint.")
+        for stage in self.stages.values():
+            if isinstance(stage, Stage):
+                stage.prepare(corpus)
+        if isinstance(self.tracker, Stage) and (extra := _slots(self.tracker.domain) - _slots(corpus.domain)):
+            raise InputError(
+                f"{self.tracker.origin} comes from another ontology: {corpus.source} has no slot "
+                f"{', '.join(sorted(extra))}. Use a tracker that was trained on this data."
+            )
+        self.domain, self.assets = corpus.domain, {}
+        self.settings()  # a stage that cannot be stored should fail now, not after training
+        self._freeze_tracker()
+        return self
+
+    def restore(self, spec: Spec, domain: Domain) -> None:
+        self.domain, self.assets = domain, {}
+        for role, stage in self.stages.items():
+            if isinstance(stage, Stage):
+                stage.restore(spec["init_args"][role], domain)
+        self._freeze_tracker()
+
+    def train(self, mode: bool = True) -> Self:
+        super().train(mode)
+        self._freeze_tracker()
+        return self
+
+    def _freeze_tracker(self) -> None:
+        if isinstance(self.tracker, nn.Module):
+            self.tracker.requires_grad_(False).eval()
+
+    def on_fit_start(self) -> None:
+        """The frozen tracker reads the training and dev dialogues once, for all epochs."""
+        super().on_fit_start()
+        dialogues = (*self.data.corpus.split("train"), *self.data.corpus.split("dev"))
+        self._tracked = {}
+        with torch.no_grad():
+            for start in range(0, len(dialogues), DIALOGUES_PER_SCORING_BATCH):
+                batch = dialogues[start : start + DIALOGUES_PER_SCORING_BATCH]
+                for trace in replay(batch, self.domain, self.tracker, self.data.input):
+                    self._tracked.setdefault(trace.dialogue.id, []).append(trace)
+
+    def on_fit_end(self) -> None:
+        self._tracked = {}
+
+    def loss(self, batch: list[Trace]) -> Tensor:
+        tracked = [self._tracked[trace.dialogue.id][trace.position] for trace in batch]
+        return sum((stage.loss(tracked) for stage in self.learners), torch.zeros((), device=self.device))
+
+    def validation_examples(self, dialogues: Sequence[Dialogue]) -> list[Trace]:
+        return learnable(self._remembered(dialogues))
+
+    def trace(self, dialogues: Sequence[Dialogue], domain: Domain) -> Traces:
+        """Pang's four conditions; while fitting, only the first."""
+
+        def spoken(traces: list[Trace]) -> list[Trace]:
+            return with_generator(traces, self.generator, domain)
+
+        if self.trainer.state.fn == "fit":
+            return {PREDICTED: spoken(with_policy(self._remembered(dialogues), self.policy, domain))}
+        tracked, labelled = replay(dialogues, domain, self.tracker, self.data.input), replay(dialogues, domain)
+        return {
+            PREDICTED: spoken(with_policy(tracked, self.policy, domain)),
+            "gold_state": spoken(with_policy(labelled, self.policy, domain)),
+            "gold_acts": spoken(tracked),
+            "gold_both": spoken(labelled),
+        }
+
+    def metrics(self, domain: Domain) -> list[Ratios]:
+        return [TrackingScores(domain), ActScores(domain), ResponseScores(domain), TaskScores(domain)]
+
+    def _remembered(self, dialogues: Sequence[Dialogue]) -> list[Trace]:
+        return [trace for dialogue in dialogues for trace in self._tracked.get(dialogue.id, ())]
+
+
+def _stage(given: Any, role: str, trust: bool) -> Any:
+    stage = given
+    if isinstance(given, str | Path):
+        stage = Stage.load_from_checkpoint(given, trust=trust)
+        if isinstance(stage, PipelineSystem):
+            stage = stage.stages[role]
+            if isinstance(stage, Stage):
+                stage.origin = str(given)
+    elif isinstance(given, dict) and "class_path" in given:
+        stage = instantiate(given, True, f"The {role} setting")
+    if not isinstance(stage, ROLES[role]):
+        name = given if isinstance(given, str | Path) else f"The {role} setting"
+        raise InputError(f"{name} holds a {type(stage).__name__}, which is not a {role}. Name a {role}.")
+    return stage
+
+
+def _slots(domain: Domain) -> set[str]:
+    return set(domain.ontology.slots)

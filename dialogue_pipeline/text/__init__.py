@@ -1,0 +1,1 @@
+"""Normalising, finding values in text, delexicalising and tokenizing."""

@@ -1,0 +1,53 @@
+"""The sentencepiece tokenizer of a stage."""
+
+import io
+from collections.abc import Iterable, Sequence
+from typing import Final
+
+import sentencepiece
+
+PAD: Final = 0
+UNKNOWN: Final = 1
+START: Final = 2
+END: Final = 3
+
+
+class Tokenizer:
+    """Byte-pair pieces. Unseen words fall apart into smaller pieces, and unseen characters into bytes."""
+
+    def __init__(self, model: bytes) -> None:
+        self._processor = sentencepiece.SentencePieceProcessor(model_proto=model)
+
+    @staticmethod
+    def train(sentences: Iterable[str], size: int, symbols: Iterable[str] = ()) -> bytes:
+        """A model with at most `size` pieces, in which each of `symbols` is a single piece."""
+        model = io.BytesIO()
+        sentencepiece.SentencePieceTrainer.train(
+            sentence_iterator=iter(sorted(set(sentences))),
+            model_writer=model,
+            model_type="bpe",
+            vocab_size=size,
+            hard_vocab_limit=False,
+            byte_fallback=True,
+            character_coverage=1.0,
+            user_defined_symbols=sorted(set(symbols)),
+            pad_id=PAD,
+            unk_id=UNKNOWN,
+            bos_id=START,
+            eos_id=END,
+            num_threads=1,
+            minloglevel=2,
+        )
+        return model.getvalue()
+
+    def __len__(self) -> int:
+        return self._processor.get_piece_size()
+
+    def encode(self, text: str) -> list[int]:
+        return self._processor.encode(text)
+
+    def decode(self, ids: Sequence[int]) -> str:
+        return self._processor.decode(list(ids))
+
+    def symbol(self, piece: str) -> int:
+        return self._processor.piece_to_id(piece)

@@ -1,0 +1,85 @@
+"""Turns with what the user said in each, for trackers that read one turn at a time."""
+
+import random
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from dialogue_pipeline.domain import DONTCARE, Act, Dialogue, Intent, Say, Turn
+from dialogue_pipeline.stages.data import CorpusDataModule
+from dialogue_pipeline.text.normalise import normalise
+
+
+class TurnExample(NamedTuple):
+    """The system's acts, the user's normalised answer, and its labels."""
+
+    acts: tuple[Act, ...]
+    text: str
+    informs: dict[str, str]
+    requests: tuple[str, ...]
+    intents: frozenset[str]
+    misheard: tuple[tuple[str, float], ...] = ()
+
+
+class TrackerDataModule(CorpusDataModule):
+    """Labelled user turns.
+
+    Args:
+        batch_size: Turns per training step.
+        swap: The share of training turns in which a value is swapped for a random one, in text and label alike.
+            It teaches values that the corpus seldom or never has.
+        misheard: With recogniser input, the share of training turns that are drawn from the n-best list.
+    """
+
+    def __init__(self, *args: Any, batch_size: int = 50, swap: float = 0.5, misheard: float = 0.5, **kwargs: Any) -> None:
+        super().__init__(*args, batch_size=batch_size, **kwargs)  # type: ignore[misc]
+        self.swap, self.misheard = swap, misheard
+
+    def examples(self, dialogues: Sequence[Dialogue]) -> list[TurnExample]:
+        examples = []
+        for dialogue in dialogues:
+            goals: dict[str, str] = {}
+            for turn in dialogue.turns:
+                heard = () if self.input == "transcript" else turn.heard(self.input).hypotheses
+                misheard = tuple((normalise(h.text), h.probability) for h in heard)
+                text = normalise(turn.transcript)
+                examples.append(
+                    TurnExample(turn.system_acts, text, _informs(turn, goals), turn.requests, turn.intents, misheard)
+                )
+                goals = turn.goals
+        return examples
+
+    def collate(self, examples: list[TurnExample]) -> list[TurnExample]:
+        return [self._varied(example) for example in examples]
+
+    def _varied(self, example: TurnExample) -> TurnExample:
+        if example.misheard and random.random() < self.misheard:
+            texts, weights = zip(*example.misheard, strict=True)
+            return example._replace(text=random.choices(texts, weights)[0])
+        for slot, value in example.informs.items():
+            if value != DONTCARE and random.random() < self.swap:
+                example = _swapped(example, slot, random.choice(self.corpus.domain.ontology.informable[slot]))
+        return example
+
+
+def _informs(turn: Turn, earlier_goals: dict[str, str]) -> dict[str, str]:
+    """The goals that this turn set, said again or agreed to."""
+    said = {(act.slot, act.value) for act in turn.user_acts if act.type == Intent.INFORM}
+    if (Intent.THIS, DONTCARE) in said:
+        said |= {(act.slot, DONTCARE) for act in turn.system_acts if act.type in (Say.REQUEST, Say.CONFIRM, Say.SELECT)}
+    if Intent.AFFIRM in turn.intents:
+        said |= {(act.slot, act.value) for act in turn.system_acts if act.type == Say.CONFIRM}
+    return {slot: v for slot, v in turn.goals.items() if (slot, v) in said or earlier_goals.get(slot) != v}
+
+
+def _swapped(example: TurnExample, slot: str, new: str) -> TurnExample:
+    """Leaves the example alone when the value is said in other words ("moderately priced")."""
+    old = example.informs[slot]
+    text, phrase = f" {example.text} ", f" {normalise(old)} "
+    agreed = Intent.INFORM not in example.intents and Act(Say.CONFIRM, slot, old) in example.acts
+    if phrase not in text and not agreed:
+        return example
+    return example._replace(
+        acts=tuple(Act(act.type, slot, new) if (act.slot, act.value) == (slot, old) else act for act in example.acts),
+        text=text.replace(phrase, f" {normalise(new)} ").strip(),
+        informs=example.informs | {slot: new},
+    )

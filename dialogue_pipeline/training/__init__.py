@@ -1,0 +1,1 @@
+"""Recipes, LightningCLI, callbacks and loggers."""
