@@ -90,8 +90,8 @@ def parse(source: Path, files: list[Path]) -> Parsed:
             splits[split] = tuple(_call(call, found, place) for call in calls)
     if not any(splits.values()):
         raise InputError(
-            f"{source}: no DSTC2 call list (scripts/config/dstc2_*.flist) with calls in it. Name dstc2_traindev.tar.gz, "
-            "dstc2_test.tar.gz, or a folder that holds them packed or unpacked."
+            f"{source}: no DSTC2 call list (scripts/config/dstc2_*.flist) with calls in it. Name "
+            "dstc2_traindev.tar.gz, dstc2_test.tar.gz, or a folder that holds them packed or unpacked."
         )
     return Parsed(_ontology(found, splits, source), splits)
 

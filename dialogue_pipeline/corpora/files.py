@@ -1,8 +1,11 @@
-"""Reading JSON, with errors that name the file."""
+"""Reading and writing files, with errors that name them."""
 
+import os
 import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import BinaryIO, TypeVar
 
 import msgspec
 
@@ -33,3 +36,42 @@ def parse_json(content: bytes, kind: type[T], name: str | Path) -> T:
         line = content.count(b"\n", 0, len(content) - len(body) + int(offset[1])) + 1 if offset else None
         place = f"{name}, line {line}" if line else name
         raise InputError(f"{place}: not valid UTF-8 JSON ({error}). Correct it, or get the file again.") from None
+
+
+def parse_yaml(path: Path, kind: type[T]) -> T:
+    try:
+        return msgspec.yaml.decode(read_bytes(path), type=kind)
+    except msgspec.DecodeError as error:
+        raise InputError(f"{path}: {error}. Correct it.") from None
+
+
+@contextmanager
+def write_whole(path: str | Path) -> Iterator[BinaryIO]:
+    """A file that takes its name only once it is completely on disk."""
+    path = Path(path)
+    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written ({error.strerror}). Make room, or choose another place.") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def write_bytes(path: str | Path, content: bytes) -> None:
+    with write_whole(path) as file:
+        file.write(content)
+
+
+def write_json(path: str | Path, content: object) -> None:
+    write_bytes(path, msgspec.json.format(msgspec.json.encode(content)) + b"\n")
+
+
+def write_json_lines(path: str | Path, records: Iterable[object]) -> None:
+    write_bytes(path, msgspec.json.Encoder().encode_lines(records))

@@ -6,7 +6,7 @@ from dialogue_pipeline.domain.corpus import Corpus, Dialogue, Split, Task, Turn
 from dialogue_pipeline.domain.database import Database, Row
 from dialogue_pipeline.domain.errors import InputError
 from dialogue_pipeline.domain.ontology import Domain, Ontology
-from dialogue_pipeline.domain.protocols import Generator, Policy, Tracker
+from dialogue_pipeline.domain.protocols import Generator, Policy, System, Tracker
 from dialogue_pipeline.domain.utterance import Hypothesis, Input, Parse, Utterance
 
 __all__ = [
@@ -32,6 +32,7 @@ __all__ = [
     "Say",
     "Split",
     "State",
+    "System",
     "Task",
     "Tracker",
     "Turn",

@@ -3,7 +3,6 @@
 from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from dialogue_pipeline.domain.acts import DONTCARE, Act
 from dialogue_pipeline.domain.context import Query
@@ -81,7 +80,7 @@ class Corpus(Struct, frozen=True):
         return f"Corpus({self.source!r}, {sizes})"
 
     @property
-    def has_system_acts(self) -> bool:
+    def has_system_side(self) -> bool:
         """Whether there is a system side to learn and score: logged acts, and a database behind them."""
         return bool(self.domain.database)
 
@@ -92,6 +91,3 @@ class Corpus(Struct, frozen=True):
                 "Name a source that holds that split."
             )
         return self.splits[name]
-
-    def with_domain(self, domain: Domain) -> "Corpus":
-        return replace(self, domain=domain)

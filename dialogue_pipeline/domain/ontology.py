@@ -1,6 +1,7 @@
 """What can be talked about: slots, their values, and the rows behind them."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
 
 import msgspec
@@ -62,6 +63,14 @@ class Domain:
     def __init__(self, ontology: Ontology, rows: Iterable[Row] = ()) -> None:
         self.database = Database(rows, ontology.name_slot)
         self.ontology = ontology.with_values(cell for row in self.database.rows.values() for cell in row.items())
+
+    def knows(self, slot: str | None, value: str) -> bool:
+        """Whether that is one of the slot's values."""
+        return value in self._values.get(slot or "", ())
+
+    @cached_property
+    def _values(self) -> dict[str, frozenset[str]]:
+        return {slot: frozenset(values) for slot, values in self.ontology.informable.items()}
 
     def query(self, state: State) -> Query:
         """The search that a state asks for. Naming a row sets the other wishes aside."""

@@ -1,4 +1,4 @@
-"""The three stages of a turn. Each maps a batch to a list of the same length, and keeps no conversation."""
+"""The three stages of a turn, and a whole system. Each maps a batch to a list, and keeps no conversation."""
 
 from collections.abc import Sequence
 from typing import Protocol, runtime_checkable
@@ -24,3 +24,14 @@ class Policy(Protocol):
 class Generator(Protocol):
     def generate(self, contexts: Sequence[Context], domain: Domain) -> list[str]:
         """Put each context's `acts` into words."""
+
+
+@runtime_checkable
+class System(Protocol):
+    """A whole assistant. Its two halves are apart so that the reply check can come between them."""
+
+    def listen(self, contexts: Sequence[Context], utterances: Sequence[Utterance], domain: Domain) -> list[Context]:
+        """The contexts after the users have spoken."""
+
+    def answer(self, contexts: Sequence[Context], domain: Domain) -> list[tuple[Context, str]]:
+        """Each context with the system's next acts, and their sentence. A context without acts gets the greeting."""

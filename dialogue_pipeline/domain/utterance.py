@@ -1,10 +1,13 @@
 """What a tracker hears in one turn."""
 
+import math
+from collections.abc import Sequence
 from typing import Literal, Self
 
 from msgspec import Struct
 
 from dialogue_pipeline.domain.acts import Act
+from dialogue_pipeline.domain.errors import InputError
 
 Input = Literal["transcript", "asr", "asr-live"]
 
@@ -33,3 +36,19 @@ class Utterance(Struct, frozen=True, array_like=True, gc=False):
     @classmethod
     def typed(cls, text: str) -> Self:
         return cls((Hypothesis(text, 1.0),))
+
+    @classmethod
+    def of(cls, message: "str | Sequence[tuple[str, float]] | Utterance") -> "Utterance":
+        """From typed text, or from (text, probability) pairs. Weights that sum to more than 1 are scaled down."""
+        if isinstance(message, str | Utterance):
+            return cls.typed(message) if isinstance(message, str) else message
+        try:
+            pairs = [(text, float(weight)) for text, weight in message]
+        except (TypeError, ValueError):
+            pairs = None
+        if pairs is None or not all(isinstance(text, str) and 0 <= weight < math.inf for text, weight in pairs):
+            raise InputError(
+                "A message is text, or an n-best list of (text, probability) pairs. Apply exp to log probabilities."
+            )
+        total = max(1.0, sum(weight for _, weight in pairs))
+        return cls(tuple(Hypothesis(text, weight / total) for text, weight in sorted(pairs, key=lambda p: -p[1])))

@@ -1,14 +1,13 @@
 """The base of every metric that divides one count by another."""
 
 from collections.abc import Iterable, Sequence
-from itertools import groupby
 
 import torch
 from torch import Tensor
 from torchmetrics import Metric
 
 from dialogue_pipeline.domain import Domain
-from dialogue_pipeline.rules.replay import Trace
+from dialogue_pipeline.rules.replay import Trace, by_dialogue
 
 Count = tuple[str, float, float]
 
@@ -21,7 +20,7 @@ class Ratios(Metric):
     counts: Tensor
 
     def __init__(self, keys: Sequence[str], domain: Domain) -> None:
-        super().__init__()
+        super().__init__(sync_on_compute=False)
         self.keys, self.domain = list(keys), domain
         self.add_state("counts", torch.zeros(len(self.keys), 2), dist_reduce_fx="sum")
 
@@ -31,8 +30,8 @@ class Ratios(Metric):
 
     def update(self, traces: Sequence[Trace]) -> None:
         sums = {key: [0.0, 0.0] for key in self.keys}
-        for _, of_dialogue in groupby(traces, lambda trace: trace.dialogue.id):
-            for key, hits, total in self.count(list(of_dialogue)):
+        for of_dialogue in by_dialogue(traces):
+            for key, hits, total in self.count(of_dialogue):
                 sums[key][0] += hits
                 sums[key][1] += total
         self.counts += torch.tensor(list(sums.values()), device=self.counts.device)

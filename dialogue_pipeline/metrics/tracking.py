@@ -1,18 +1,27 @@
 """How well states match the labels."""
 
+import math
 from collections.abc import Iterator, Set
 
-from dialogue_pipeline.domain import Dialogue, Domain, Intent, Say
+from dialogue_pipeline.domain import Dialogue, Domain, Intent, Say, State
 from dialogue_pipeline.metrics.ratios import Count, Ratios
 from dialogue_pipeline.rules.replay import Trace
 
+_BINS = [f"gap in bin {number}" for number in range(10)]
+
 
 class TrackingScores(Ratios):
-    """Goal and request accuracy, and Wen's precision, recall and F1."""
+    """Goal and request accuracy, Wen's precision, recall and F1, and the joint goal's expected calibration error."""
 
     def __init__(self, domain: Domain) -> None:
         pooled = [f"{kind}_{figure}" for kind in ("inform", "request") for figure in ("precision", "recall", "f1")]
-        super().__init__(["joint_goal", "joint_goal_official", "turn_goal", "request", *pooled], domain)
+        slots = [f"goal_{slot}" for slot in domain.ontology.informable]
+        super().__init__(["joint_goal", "joint_goal_official", "turn_goal", *slots, "request", *pooled, *_BINS], domain)
+
+    def compute(self) -> dict[str, float]:
+        scores = super().compute()
+        gaps = [abs(scores.pop(name)) for name in _BINS if name in scores]
+        return scores | {"calibration_error": sum(gaps)}
 
     def count(self, traces: list[Trace]) -> Iterator[Count]:
         scheduled_from = schedule_start(traces[0].dialogue, self.domain)
@@ -21,6 +30,12 @@ class TrackingScores(Ratios):
             yield "joint_goal", state.goals == turn.goals, 1
             if trace.position >= scheduled_from:
                 yield "joint_goal_official", state.goals == turn.goals, 1
+            for slot in self.domain.ontology.informable:
+                yield f"goal_{slot}", state.goals.get(slot) == turn.goals.get(slot), 1
+            confidence = _confidence(state)
+            own = min(int(confidence * len(_BINS)), len(_BINS) - 1)
+            for number, name in enumerate(_BINS):
+                yield name, ((state.goals == turn.goals) - confidence) * (number == own), 1
             labelled_before = trace.previous.goals if trace.previous else {}
             new = state.goals.items() - trace.before.state.goals.items()
             yield "turn_goal", new == turn.goals.items() - labelled_before.items(), 1
@@ -41,6 +56,12 @@ def schedule_start(dialogue: Dialogue, domain: Domain) -> int:
         if any(slot in domain.ontology.informable for slot in slots):
             return position
     return len(dialogue.turns)
+
+
+def _confidence(state: State) -> float:
+    """The probability that the beliefs give to the whole goal."""
+    chosen = (belief.get(state.goals.get(slot, ""), 1 - sum(belief.values())) for slot, belief in state.beliefs.items())
+    return max(0.0, math.prod(chosen))
 
 
 def _pooled(kind: str, predicted: Set, labelled: Set) -> Iterator[Count]:

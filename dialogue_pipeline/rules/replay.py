@@ -1,6 +1,7 @@
 """Running stages over recorded dialogues. Whatever a stage says, the next turn continues from the log."""
 
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -63,7 +64,9 @@ def replay(
             for context, turn in zip(contexts.values(), turns, strict=True)
         ]
         if tracker is None:
-            heard = [after_user(c, _labelled_reading(turn, domain), domain) for c, turn in zip(said, turns, strict=True)]
+            heard = [
+                after_user(c, _labelled_reading(turn, domain), domain) for c, turn in zip(said, turns, strict=True)
+            ]
         else:
             heard = listen(tracker, said, [turn.heard(input) for turn in turns], domain)
         for number, turn, decided, after in zip(contexts, turns, said, heard, strict=True):
@@ -82,6 +85,10 @@ def with_generator(traces: Sequence[Trace], generator: Generator, domain: Domain
     """The traces with the generator's sentences in place of the logged ones."""
     responses = generator.generate([trace.decided for trace in traces], domain)
     return [replace(trace, response=response) for trace, response in zip(traces, responses, strict=True)]
+
+
+def by_dialogue(traces: Iterable[Trace]) -> list[list[Trace]]:
+    return [list(turns) for _, turns in groupby(traces, lambda trace: trace.dialogue.id)]
 
 
 def learnable(traces: Iterable[Trace]) -> list[Trace]:

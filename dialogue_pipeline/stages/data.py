@@ -1,16 +1,20 @@
 """The DataModule that every stage's own DataModule extends."""
 
+import os
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, get_args
 
+import torch
 from pytorch_lightning import LightningDataModule
-from torch.utils.data import DataLoader
+from torch.utils.data import DataLoader, DistributedSampler
 
 from dialogue_pipeline.corpora.sources import load_corpus, portable
 from dialogue_pipeline.domain import Corpus, Dialogue, Input, InputError, Split
 from dialogue_pipeline.rules.replay import learnable, replay
+
+Source = str | Path | Corpus
 
 DIALOGUES_PER_SCORING_BATCH = 256
 
@@ -30,7 +34,7 @@ class CorpusDataModule(LightningDataModule):
 
     def __init__(
         self,
-        source: str | Path | Corpus = "dstc2",
+        source: Source = "dstc2",
         database: str | Path | None = None,
         input: Input = "transcript",
         batch_size: int = 30,
@@ -63,7 +67,12 @@ class CorpusDataModule(LightningDataModule):
 
     def train_dataloader(self) -> DataLoader:
         examples: Any = self.examples(self.corpus.split("train"))
-        return DataLoader(examples, self.batch_size, shuffle=True, collate_fn=self.collate)
+        ranks = (self.trainer.world_size, self.trainer.global_rank) if self.trainer else (1, 0)
+        # This sampler's order follows from the seed and the epoch alone, so a resumed fit sees the same batches.
+        order: DistributedSampler = DistributedSampler(examples, *ranks, seed=int(os.environ.get("PL_GLOBAL_SEED", 0)))
+        return DataLoader(
+            examples, self.batch_size, sampler=order, collate_fn=self.collate, generator=torch.Generator()
+        )
 
     def val_dataloader(self) -> DataLoader:
         return self._dialogues("dev")

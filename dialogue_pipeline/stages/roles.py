@@ -15,6 +15,7 @@ from dialogue_pipeline.stages.stage import PREDICTED, Stage, Traces
 class TrackerStage(Stage):
     """A learned tracker. Subclasses write `track`."""
 
+    roles = ("tracker",)
     monitor = ("val/joint_goal", "max")
 
     def trace(self, dialogues: Sequence[Dialogue], domain: Domain) -> Traces:
@@ -27,6 +28,8 @@ class TrackerStage(Stage):
 class PolicyStage(Stage):
     """A learned policy. Subclasses write `decide`."""
 
+    roles = ("policy",)
+
     def trace(self, dialogues: Sequence[Dialogue], domain: Domain) -> Traces:
         return {PREDICTED: with_policy(replay(dialogues, domain), cast(Policy, self), domain)}
 
@@ -36,6 +39,8 @@ class PolicyStage(Stage):
 
 class GeneratorStage(Stage):
     """A learned generator. Subclasses write `generate`."""
+
+    roles = ("generator",)
 
     def trace(self, dialogues: Sequence[Dialogue], domain: Domain) -> Traces:
         return {PREDICTED: with_generator(replay(dialogues, domain), cast(Generator, self), domain)}

@@ -1,6 +1,7 @@
 """The LightningModule that every learned stage and system extends."""
 
 import os
+import random
 from collections.abc import Sequence
 from typing import Any, ClassVar, Self
 
@@ -25,6 +26,7 @@ class Stage(LightningModule):
     A subclass writes `survey`, `build`, `loss`, `trace` and `metrics`.
 
     Attributes:
+        roles: The stages of a turn that this model predicts.
         monitor: The figure by which to choose a checkpoint and stop early, and whether to take its "min" or "max".
         assets: Plain data that the layers depend on, such as a tokenizer. None until the stage is built.
         domain: The ontology and database of the training corpus.
@@ -33,6 +35,7 @@ class Stage(LightningModule):
         memo: Encodings that depend only on the weights. It is emptied whenever they may have changed.
     """
 
+    roles: ClassVar[tuple[str, ...]] = ("tracker", "policy", "generator")
     monitor: ClassVar[tuple[str, str]] = ("val/loss", "min")
     domain: Domain
 
@@ -159,6 +162,12 @@ class Stage(LightningModule):
     def on_fit_start(self) -> None:
         self.train()  # Lightning keeps the mode that it finds, and a loaded model is in evaluation mode
 
+    def on_train_epoch_start(self) -> None:
+        """Each epoch has random numbers of its own, so a resumed fit gets the same ones as an unbroken fit."""
+        if self.run["seed"] is not None:
+            random.seed(f"{self.run['seed']} {self.current_epoch} {self.global_rank}")
+            torch.manual_seed(random.getrandbits(63))
+
     def training_step(self, batch: list[Any], batch_idx: int) -> Tensor:
         loss = self.loss(batch)
         self.log("train/loss", loss, prog_bar=True, batch_size=len(batch))
@@ -168,6 +177,8 @@ class Stage(LightningModule):
         # Lightning cannot clip gradients for a fused optimiser under mixed precision.
         fused = not (self.trainer.gradient_clip_val and "mixed" in self.trainer.precision)
         trained = [parameter for parameter in self.parameters() if parameter.requires_grad]
+        if not trained:
+            return None
         optimizer = torch.optim.Adam(trained, self.hparams["learning_rate"], fused=fused)
         return [optimizer], [torch.optim.lr_scheduler.ExponentialLR(optimizer, self.hparams["learning_rate_decay"])]
 
@@ -214,13 +225,18 @@ class Stage(LightningModule):
 
     def _publish(self, prefix: str) -> None:
         self.results = {
-            condition: {key: value for metric in metrics for key, value in metric.compute().items()}
+            condition: {key: value for metric in metrics for key, value in self._computed(metric).items()}
             for condition, metrics in self._scores.items()
         }
         for condition, scores in self.results.items():
             for key, value in scores.items():
                 name = f"{prefix}/{key}" if condition == PREDICTED else f"{prefix}/{condition}/{key}"
                 self.log(name, value, prog_bar=name == self.monitor[0], sync_dist=True)
+
+    def _computed(self, metric: Ratios) -> dict[str, float]:
+        """Summed over this Trainer's processes, which after a distributed fit may be fewer than torch's."""
+        metric.counts = self.trainer.strategy.reduce(metric.counts, reduce_op="sum")
+        return metric.compute()
 
 
 def _forget(stage: Stage, incompatible_keys: Any) -> None:

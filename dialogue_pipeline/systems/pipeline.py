@@ -7,12 +7,23 @@ from typing import Any, Self
 import torch
 from torch import Tensor, nn
 
-from dialogue_pipeline.domain import Corpus, Dialogue, Domain, Generator, InputError, Policy, Tracker
+from dialogue_pipeline.domain import (
+    Context,
+    Corpus,
+    Dialogue,
+    Domain,
+    Generator,
+    InputError,
+    Policy,
+    Tracker,
+    Utterance,
+)
 from dialogue_pipeline.metrics.acts import ActScores
 from dialogue_pipeline.metrics.ratios import Ratios
 from dialogue_pipeline.metrics.responses import ResponseScores, TaskScores
 from dialogue_pipeline.metrics.tracking import TrackingScores
 from dialogue_pipeline.rules.replay import Trace, learnable, replay, with_generator, with_policy
+from dialogue_pipeline.rules.step import act, listen
 from dialogue_pipeline.stages.checkpoint import Spec, describe, instantiate
 from dialogue_pipeline.stages.data import DIALOGUES_PER_SCORING_BATCH
 from dialogue_pipeline.stages.stage import PREDICTED, Stage, Traces
@@ -130,6 +141,13 @@ class PipelineSystem(Stage):
             "gold_acts": spoken(tracked),
             "gold_both": spoken(labelled),
         }
+
+    def listen(self, contexts: Sequence[Context], utterances: Sequence[Utterance], domain: Domain) -> list[Context]:
+        return listen(self.tracker, contexts, utterances, domain)
+
+    def answer(self, contexts: Sequence[Context], domain: Domain) -> list[tuple[Context, str]]:
+        decided = act(self.policy, contexts, domain)
+        return list(zip(decided, self.generator.generate(decided, domain), strict=True))
 
     def metrics(self, domain: Domain) -> list[Ratios]:
         return [TrackingScores(domain), ActScores(domain), ResponseScores(domain), TaskScores(domain)]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from dialogue_pipeline.domain import DONTCARE, Act, Dialogue, Intent, Say, Turn
-from dialogue_pipeline.stages.data import CorpusDataModule
+from dialogue_pipeline.stages.data import CorpusDataModule, Source
 from dialogue_pipeline.text.normalise import normalise
 
 
@@ -30,8 +30,10 @@ class TrackerDataModule(CorpusDataModule):
         misheard: With recogniser input, the share of training turns that are drawn from the n-best list.
     """
 
-    def __init__(self, *args: Any, batch_size: int = 50, swap: float = 0.5, misheard: float = 0.5, **kwargs: Any) -> None:
-        super().__init__(*args, batch_size=batch_size, **kwargs)  # type: ignore[misc]
+    def __init__(
+        self, source: Source = "dstc2", batch_size: int = 50, swap: float = 0.5, misheard: float = 0.5, **kwargs: Any
+    ) -> None:
+        super().__init__(source, batch_size=batch_size, **kwargs)
         self.swap, self.misheard = swap, misheard
 
     def examples(self, dialogues: Sequence[Dialogue]) -> list[TurnExample]:

@@ -133,7 +133,7 @@ class GLADTracker(TrackerStage):
 
     def act_texts(self, acts: Sequence[Act]) -> tuple[str, ...]:
         """Facts that nobody can wish for, such as a phone number, are left out."""
-        texts = (f"{act.type} {act.slot or ''} {act.slot in self.slots and act.value or ''}" for act in acts)
+        texts = (f"{act.type} {act.slot or ''} {(act.slot in self.slots and act.value) or ''}" for act in acts)
         return (*dict.fromkeys(map(normalise, texts)), SENTINEL)
 
     def tokens(self, text: str) -> list[int]:

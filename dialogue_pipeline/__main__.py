@@ -1,0 +1,3 @@
+from dialogue_pipeline.cli.main import main
+
+main()

@@ -1,0 +1,90 @@
+"""The commands and their options."""
+
+from argparse import ArgumentParser
+from typing import Any, get_args
+
+import dialogue_pipeline
+from dialogue_pipeline.domain import Input, InputError, Split
+
+LIGHTNING_COMMANDS = {
+    "fit": "LightningCLI: fit one stage or system",
+    "validate": "LightningCLI: score a checkpoint on dev",
+    "test": "LightningCLI: score a checkpoint on test",
+    "predict": "LightningCLI: write a checkpoint's predictions",
+}
+_SOURCE = "a corpus's name or path"
+_OVERRIDES = (
+    "Any other setting can follow: --trainer.max_epochs 2 or --data.batch_size 16 for every stage, "
+    "--tracker.model.dropout 0.1 for one."
+)
+
+
+def parse(args: list[str]) -> dict[str, Any]:
+    """The options of a command. "run" names the module and function that take the others."""
+    known, rest = _parser().parse_known_args(args)
+    options = vars(known)
+    if "settings" in options:
+        options["settings"] = _settings(rest)
+    elif rest:
+        raise InputError(f"Unknown option {rest[0]}. See dialogue-pipeline {args[0]} --help.")
+    return options
+
+
+def _settings(args: list[str]) -> dict[str, str | None]:
+    settings: dict[str, str | None] = {}
+    waiting = None
+    for arg in args:
+        if arg.startswith("--"):
+            key, equals, value = arg[2:].partition("=")
+            settings[key], waiting = (value, None) if equals else (None, key)
+        elif waiting:
+            settings[waiting], waiting = arg, None
+        else:
+            raise InputError(f"{arg}: expected an option, such as --data {arg}.")
+    return settings
+
+
+def _parser() -> ArgumentParser:
+    parser = ArgumentParser("dialogue-pipeline", description=dialogue_pipeline.__doc__)
+    parser.add_argument("--version", action="version", version=dialogue_pipeline.__version__)
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    def command(name: str, run: str, about: str, model: str | None = None, settings: bool = False) -> Any:
+        epilog = _OVERRIDES if name == "train" else None
+        sub = commands.add_parser(name, help=about, description=about, epilog=epilog, allow_abbrev=False)
+        sub.set_defaults(run=run, **({"settings": {}} if settings else {}))
+        if model:
+            sub.add_argument("model", metavar="MODEL", help=model)
+        if model or settings:
+            sub.add_argument("--database", metavar="FILE", help="a table to use in place of the original one")
+            sub.add_argument("--trust", action="store_true", help="let checkpoints import classes from other packages")
+        return sub.add_argument
+
+    checkpoint = "a checkpoint, or the folder that holds model.ckpt"
+
+    add = command("train", "training:train", "fit and score every stage of a recipe", settings=True)
+    add("--data", metavar="SOURCE", default="dstc2", help=f"{_SOURCE} (default: %(default)s)")
+    add("--recipe", metavar="NAME|FILE", default="glad", help="what to train (default: %(default)s)")
+    add("--input", choices=get_args(Input), default="transcript", help="what the tracker hears")
+    add("--tracker", metavar="CKPT", help="use this trained tracker")
+    add("--seed", metavar="N", type=int, default=0)
+    add("--out", metavar="DIR", help="default: runs/SOURCE")
+    add("--overwrite", action="store_true", help="replace a run that is in DIR")
+    add("--online", action="store_true", help="send the runs to Weights & Biases")
+
+    add = command(
+        "evaluate", "training:evaluate", "score a model", f"{checkpoint}; or a tracker's output (.json)", True
+    )
+    add("--data", metavar="SOURCE", help=f"{_SOURCE} (default: what the model was trained on)")
+    add("--split", choices=get_args(Split), default="test")
+    add("--input", choices=get_args(Input), help="what the tracker hears (default: as in training)")
+    add("--out", metavar="DIR", help="default: a folder beside the model")
+    add("--online", action="store_true", help="send the run to Weights & Biases")
+
+    add = command("chat", "chat:chat", "talk to a model, one message a line", checkpoint)
+    add("--json", dest="as_json", action="store_true", help="print one reply object a line")
+    add("--explain", action="store_true", help="show the state and the acts behind each reply")
+
+    for name, about in LIGHTNING_COMMANDS.items():
+        commands.add_parser(name, help=about)
+    return parser

@@ -1,0 +1,40 @@
+"""The `dialogue-pipeline` program. A command's module is imported only when it runs, as Lightning takes seconds."""
+
+import argparse
+import logging
+import os
+import sys
+import warnings
+from importlib import import_module
+
+from dialogue_pipeline.cli.arguments import LIGHTNING_COMMANDS, parse
+from dialogue_pipeline.domain import InputError
+from dialogue_pipeline.text.normalise import printable
+
+# Lightning's advice that does not apply: batches are built in the model, and frozen stages are meant to be frozen.
+_NOISE = (
+    ".*does not have many workers|.*in eval mode at the start of training|.*exists and is not empty"
+    "|.*smaller than the logging interval|.*configure_optimizers` returned `None|.*LeafSpec.*"
+)
+
+
+def main(args: list[str] | None = None) -> None:
+    args = sys.argv[1:] if args is None else args
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("dialogue_pipeline").setLevel(logging.INFO)
+    warnings.filterwarnings("ignore", _NOISE)
+    try:
+        if args and args[0] in LIGHTNING_COMMANDS:
+            import_module("dialogue_pipeline.cli.training").lightning(args[0], args[1:])
+        else:
+            options = parse(args)
+            module, function = options.pop("run").split(":")
+            getattr(import_module(f"dialogue_pipeline.cli.{module}"), function)(**options)
+    except (InputError, argparse.ArgumentError) as error:
+        print("error:", *map(printable, str(error).splitlines()), file=sys.stderr)
+        sys.exit(2)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)

@@ -1,0 +1,7 @@
+# dialogue-pipeline fit --config pointer_generator --out runs/generator
+model:
+  class_path: dialogue_pipeline.PointerGenerator
+  init_args: {size: 128, layers: 1, dropout: 0.2, learning_rate: 0.002, learning_rate_decay: 0.8}
+data:
+  class_path: dialogue_pipeline.GeneratorDataModule
+trainer: {max_epochs: 10, gradient_clip_val: 5}

@@ -1,0 +1,112 @@
+"""The tracker output format of the Dialog State Tracking Challenge (Henderson, Thomson and Williams 2014)."""
+
+import gzip
+import zlib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from dialogue_pipeline.corpora.files import parse_json, read_bytes
+from dialogue_pipeline.domain import Context, Dialogue, Domain, InputError, Intent, Reading, State
+from dialogue_pipeline.rules.replay import Trace, by_dialogue, replay
+from dialogue_pipeline.rules.update import after_user, best_value
+from dialogue_pipeline.stages.roles import TrackerStage
+from dialogue_pipeline.stages.stage import PREDICTED, Traces
+
+_Probability = Annotated[float, Meta(ge=-1e-3, le=1 + 1e-3)]
+
+
+class _Joint(Struct):
+    slots: dict[str, str]
+    score: _Probability
+
+
+class _Turn(Struct, rename="kebab", omit_defaults=True):
+    goal_labels: dict[str, dict[str, _Probability]]
+    requested_slots: dict[str, _Probability] | None = None
+    method_label: dict[str, float] = {}
+    goal_labels_joint: list[_Joint] | None = None
+
+
+class _Session(Struct, rename="kebab"):
+    session_id: str
+    turns: list[_Turn]
+
+
+class TrackerOutput(Struct, rename="kebab"):
+    sessions: list[_Session]
+    dataset: str = ""
+    wall_time: float = 0.0
+
+
+def tracker_output(traces: Sequence[Trace], domain: Domain, dataset: str, seconds: float) -> TrackerOutput:
+    sessions = [_Session(turns[0].dialogue.id, list(_turns(turns, domain))) for turns in by_dialogue(traces)]
+    return TrackerOutput(sessions, dataset, seconds)
+
+
+def _turns(traces: list[Trace], domain: Domain) -> Iterator[_Turn]:
+    """A turn's acts move probability to the search method that they show. The rest stays where it was."""
+    method = {"none": 1.0}
+    for trace in traces:
+        state = trace.state
+        informing = "byname" if domain.ontology.name_slot in state.changed else "byconstraints"
+        shown, rest = {}, 1.0
+        for name, intent in (
+            ("finished", Intent.BYE),
+            ("byalternatives", Intent.ALTERNATIVE),
+            (informing, Intent.INFORM),
+        ):
+            shown[name] = rest * state.intent_beliefs.get(intent, 0.0)
+            rest -= shown[name]
+        method = {name: shown.get(name, 0.0) + rest * method.get(name, 0.0) for name in method | shown}
+        goals = {slot: _short(belief) for slot, belief in state.beliefs.items()}
+        yield _Turn(goals, _short(state.request_beliefs), _short(method))
+
+
+def _short(probabilities: dict[str, float]) -> dict[str, float]:
+    """Rounded down, so that no sum passes 1."""
+    return {key: int(p * 1e6) / 1e6 for key, p in probabilities.items() if p >= 1e-6}
+
+
+class RecordedTracker(TrackerStage):
+    """Anybody's tracker, as the output file that it wrote, so that `Trainer.test` can score it."""
+
+    def __init__(self, path: str | Path, domain: Domain) -> None:
+        super().__init__()
+        self.origin, self.domain, self.assets = str(path), domain, {}
+        content = read_bytes(Path(path))
+        try:
+            content = gzip.decompress(content) if str(path).endswith(".gz") else content
+        except (OSError, EOFError, zlib.error) as error:
+            raise InputError(f"{path}: not a whole gzip file ({error}). Get it again.") from None
+        self.sessions = {
+            session.session_id: session.turns for session in parse_json(content, TrackerOutput, path).sessions
+        }
+
+    def settings(self) -> dict[str, Any]:
+        return {"path": self.origin}
+
+    def trace(self, dialogues: Sequence[Dialogue], domain: Domain) -> Traces:
+        for dialogue in dialogues:
+            if len(self.sessions.get(dialogue.id, ())) != len(dialogue.turns):
+                raise InputError(
+                    f"{self.origin} has {len(self.sessions.get(dialogue.id, ()))} turns for session {dialogue.id}, "
+                    f"but the corpus has {len(dialogue.turns)}. Name the --data and --split that it was made from."
+                )
+        traces: list[Trace] = []
+        for trace in replay(dialogues, domain):
+            before = replace(trace.before, state=traces[-1].state) if trace.position else trace.before
+            state = _state(self.sessions[trace.dialogue.id][trace.position], domain)
+            traces.append(replace(trace, before=before, state=state))
+        return {PREDICTED: traces}
+
+
+def _state(turn: _Turn, domain: Domain) -> State:
+    state = after_user(Context(), Reading(turn.goal_labels, turn.requested_slots or {}), domain).state
+    if turn.goal_labels_joint is None:
+        return state
+    best = best_value({str(number): joint.score for number, joint in enumerate(turn.goal_labels_joint)})
+    return replace(state, goals={} if best is None else turn.goal_labels_joint[int(best)].slots)

@@ -1,0 +1,83 @@
+"""The files that scoring leaves behind."""
+
+import time
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from pytorch_lightning import Callback, Trainer
+
+import dialogue_pipeline
+from dialogue_pipeline.corpora.files import write_bytes, write_json, write_json_lines
+from dialogue_pipeline.evaluation.blame import blame
+from dialogue_pipeline.evaluation.challenge import tracker_output
+from dialogue_pipeline.evaluation.pages import write_page
+from dialogue_pipeline.rules.replay import Trace
+from dialogue_pipeline.stages.stage import PREDICTED, Stage
+
+METRICS_FILE = "metrics.json"
+FORMAT = 1
+
+
+class ResultWriter(Callback):
+    """Writes metrics.json, predictions.jsonl, tracker_output.json and report.html after `test`.
+
+    After `predict`, it writes predictions.jsonl alone.
+    """
+
+    def __init__(self, folder: str | Path) -> None:
+        self.folder = Path(folder)
+
+    def setup(self, trainer: Trainer, model: Any, stage: str) -> None:
+        self.traces: list[Trace] = []
+        self.started = time.perf_counter()
+
+    def on_test_batch_end(self, trainer: Trainer, model: Any, outputs: Any, *_: Any, **__: Any) -> None:
+        self.traces += outputs[PREDICTED]
+
+    on_predict_batch_end = on_test_batch_end
+
+    def on_predict_end(self, trainer: Trainer, model: Any) -> None:
+        lines = (
+            {"dialogue_id": trace.dialogue.id, "turn": trace.turn.index} | _prediction(trace, model)
+            for trace in self.traces
+        )
+        write_json_lines(self.folder / "predictions.jsonl", lines)
+
+    def on_test_end(self, trainer: Trainer, model: Any) -> None:
+        """metrics.json comes last, so that a folder which has it has everything."""
+        scores, data = model.results[PREDICTED], model.data
+        run = {
+            "format": FORMAT,
+            "version": dialogue_pipeline.__version__,
+            "model": type(model).__name__,
+            "split": data.split,
+            "data": data.record(),
+            "training": {key: value for key, value in model.run.items() if key in ("recipe", "seed", "data")},
+        }
+        self.on_predict_end(trainer, model)
+        if "tracker" in model.roles:
+            dataset = f"{Path(data.corpus.source).name}_{data.split}"
+            output = tracker_output(self.traces, model.scoring_domain, dataset, time.perf_counter() - self.started)
+            write_bytes(self.folder / "tracker_output.json", msgspec.json.encode(output))
+        write_page(
+            self.folder / "report.html",
+            "report.html",
+            title=f"{run['model']} on the {data.split} split",
+            run=run,
+            turns=len(self.traces),
+            scores=list(scores.items()),
+            conditions=model.results,
+            failures=[failure for trace in self.traces if (failure := blame(trace, scores))],
+        )
+        write_json(self.folder / METRICS_FILE, scores | {"conditions": model.results, "run": run})
+
+
+def _prediction(trace: Trace, model: Stage) -> dict[str, Any]:
+    """Only what the model itself predicts: the rest of a trace is the corpus's."""
+    fields: dict[str, dict[str, Any]] = {
+        "generator": {"response": trace.response},
+        "policy": {"acts": list(map(str, trace.decided.acts))},
+        "tracker": {"goals": dict(sorted(trace.state.goals.items())), "requests": sorted(trace.state.requests)},
+    }
+    return {key: value for role in fields if role in model.roles for key, value in fields[role].items()}

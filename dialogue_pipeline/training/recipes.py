@@ -1,0 +1,128 @@
+"""A recipe lists configs to fit in order. Running it is `fit` and `test` for each."""
+
+import logging
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from dialogue_pipeline.corpora.files import parse_yaml
+from dialogue_pipeline.domain import InputError
+from dialogue_pipeline.evaluation.writer import METRICS_FILE
+from dialogue_pipeline.stages.checkpoint import MODEL_FILE, find_checkpoint
+from dialogue_pipeline.stages.stage import Stage
+from dialogue_pipeline.training.configs import find_yaml
+from dialogue_pipeline.training.folder import RunFolder
+from dialogue_pipeline.training.lightning import StageCLI
+
+log = logging.getLogger(__name__)
+
+TRACKER = "tracker"
+
+
+class Step(Struct, forbid_unknown_fields=True):
+    """One fit.
+
+    Attributes:
+        config: A shipped config's name, or a path from the recipe's folder.
+        checkpoints: Settings that take the checkpoint of an earlier stage, and that stage's name.
+        settings: Further settings, as on the command line.
+    """
+
+    name: str
+    config: str
+    checkpoints: dict[str, str] = {}
+    settings: dict[str, Any] = {}
+
+
+class Recipe(Struct, forbid_unknown_fields=True):
+    stages: list[Step]
+
+
+def read_recipe(name: str) -> list[Step]:
+    path = find_yaml(name, "recipes")
+    steps = parse_yaml(path, Recipe).stages
+    if not steps:
+        raise InputError(f"{path}: no stages. List at least one, with its name and config.")
+    for number, step in enumerate(steps):
+        earlier = [other.name for other in steps[:number]]
+        if step.name in earlier or not step.name.isidentifier():
+            raise InputError(f"{path}: give the stage {step.name!r} a name of its own, in letters, digits and _.")
+        if unknown := set(step.checkpoints.values()) - set(earlier):
+            raise InputError(f"{path}: stage {step.name} needs {min(unknown)}, which must be listed before it.")
+        step.config = str(find_yaml(step.config, "configs", path.parent))
+    return steps
+
+
+def train(
+    recipe: str,
+    out: Path,
+    settings: dict[str, str | None],
+    tracker: str | None = None,
+    tracker_only: bool = False,
+) -> Stage:
+    """Fit and test each stage: the last in `out`, the others in a subfolder each. Returns the last, tested.
+
+    Args:
+        settings: Command-line options for every stage, or with a stage's name and a dot in front, for that one.
+        tracker: A checkpoint to use in place of the recipe's tracker stage.
+        tracker_only: Stop after the tracker.
+    """
+    steps, folder, overwrite = read_recipe(recipe), RunFolder(out), "overwrite" in settings
+    names = [step.name for step in steps]
+    if (tracker or tracker_only) and TRACKER not in names:
+        raise InputError(f"The recipe {recipe} has no stage named {TRACKER}. Choose another recipe.")
+    if tracker and (tracker_only or names[-1] == TRACKER):
+        raise InputError("With --tracker there is nothing left to train. Use evaluate to score it.")
+    if not overwrite and folder.model.exists() and (folder.path / METRICS_FILE).exists() and not folder.last.exists():
+        raise folder.refuse("a finished run")
+    if tracker_only:
+        steps = steps[: names.index(TRACKER) + 1]
+    checkpoints = {TRACKER: find_checkpoint(tracker).resolve()} if tracker else {}
+    steps = [step for step in steps if step.name not in checkpoints]
+    places = {step.name: folder.path if step is steps[-1] else folder.path / step.name for step in steps}
+    checkpoints |= {name: place / MODEL_FILE for name, place in places.items()}
+
+    commands = {}
+    for step in steps:
+        given = {"name": step.name, "group": folder.path.name, "out": places[step.name]} | step.settings
+        given |= {key: checkpoints[name] for key, name in step.checkpoints.items()}
+        given |= {key: value for key, value in settings.items() if key.partition(".")[0] not in names}
+        given |= {k.partition(".")[2]: v for k, v in settings.items() if k.partition(".")[0] == step.name}
+        commands[step.name] = ["--config", step.config, *command_line(given)]
+        StageCLI.check(commands[step.name])  # a slip in the last stage should not wait for the first to train
+
+    resume = True
+    for step in steps:
+        model, resume = _fit_and_test(commands[step.name], Path(recipe).stem, resume, step is steps[-1])
+    return model
+
+
+def _fit_and_test(args: list[str], recipe: str, resume: bool, last: bool) -> tuple[Stage, bool]:
+    """The tested model, and whether later stages may keep what they have, since nothing was trained anew here."""
+    fit = StageCLI("fit", args)
+    folder, overwrite = fit.folder, fit.config.overwrite
+    finished = resume and not overwrite and not folder.last.exists() and folder.holds(folder.model, fit.identity)
+    try:
+        if finished:
+            log.info("%s is already trained.", fit.name)
+        else:
+            log.info("Training %s: %s.", fit.name, type(fit.stage).__name__)
+            fit.stage.run["recipe"] = recipe
+            fit.fit(resume)
+            if fit.trainer.global_rank:  # under DDP, one process scores
+                return fit.stage, False
+        model = Stage.load_from_checkpoint(folder.model, trust=True)  # this command has just made or checked it
+        if last or not finished or not (folder.path / METRICS_FILE).exists():
+            fit = StageCLI("test", args, model, fit.logger)
+            fit.score()
+        return model, finished
+    finally:
+        fit.close()
+
+
+def command_line(options: dict[str, Any]) -> list[str]:
+    """The options as arguments. None marks a flag."""
+    texts = {k: v if isinstance(v, str | Path | None) else msgspec.json.encode(v).decode() for k, v in options.items()}
+    return [f"--{key}" if text is None else f"--{key}={text}" for key, text in texts.items()]
