@@ -7,22 +7,29 @@ __version__ = "0.1.0"
 
 # Names load on first use, because importing Lightning takes seconds.
 _MODULES = {
+    "corpora.exchange": ["from_datasets", "to_datasets"],
+    "corpora.jsonl": ["export"],
     "corpora.sources": ["load_corpus"],
     "domain": [
         *("Act", "Context", "Corpus", "Database", "Decision", "Dialogue", "Domain", "Generator", "Hypothesis"),
         *("InputError", "Ontology", "Policy", "Reading", "State", "Tracker", "Turn", "Utterance"),
     ],
+    "evaluation.simulated": ["SimulatedUsers", "simulate"],
     "evaluation.writer": ["ResultWriter"],
     "generators.data": ["GeneratorDataModule"],
     "generators.pointer": ["PointerGenerator"],
     "policies.data": ["PolicyDataModule"],
+    "policies.mlp": ["MLPPolicy"],
     "policies.seq2seq": ["Seq2SeqPolicy"],
+    "rules.keywords": ["KeywordTracker"],
     "rules.policy": ["RulePolicy"],
     "rules.templates": ["TemplateGenerator"],
     "systems.agent": ["Agent", "Conversation", "Reply", "load"],
-    "systems.data": ["PipelineDataModule"],
+    "systems.data": ["EpisodeDataModule", "PipelineDataModule"],
+    "systems.reinforced": ["ReinforcedSystem"],
     "systems.pipeline": ["PipelineSystem"],
-    "trackers.data": ["TrackerDataModule"],
+    "trackers.data": ["DialogueDataModule", "TrackerDataModule"],
+    "trackers.match": ["MatchTracker"],
     "trackers.glad": ["GLADTracker"],
     "training.wandb": ["SampleDialogues", "wandb_logger"],
 }

@@ -1,6 +1,6 @@
 """The commands and their options."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError
 from typing import Any, get_args
 
 import dialogue_pipeline
@@ -12,7 +12,7 @@ LIGHTNING_COMMANDS = {
     "test": "LightningCLI: score a checkpoint on test",
     "predict": "LightningCLI: write a checkpoint's predictions",
 }
-_SOURCE = "a corpus's name or path"
+_SOURCE = "demo, dstc2, woz, camrest676, or the path of a corpus, a table or a domain.yaml"
 _OVERRIDES = (
     "Any other setting can follow: --trainer.max_epochs 2 or --data.batch_size 16 for every stage, "
     "--tracker.model.dropout 0.1 for one."
@@ -44,6 +44,12 @@ def _settings(args: list[str]) -> dict[str, str | None]:
     return settings
 
 
+def _positive(text: str) -> int:
+    if not text.isdigit() or not int(text):
+        raise ArgumentTypeError(f"{text} is not a whole number above 0")
+    return int(text)
+
+
 def _parser() -> ArgumentParser:
     parser = ArgumentParser("dialogue-pipeline", description=dialogue_pipeline.__doc__)
     parser.add_argument("--version", action="version", version=dialogue_pipeline.__version__)
@@ -62,10 +68,12 @@ def _parser() -> ArgumentParser:
 
     checkpoint = "a checkpoint, or the folder that holds model.ckpt"
 
-    add = command("train", "training:train", "fit and score every stage of a recipe", settings=True)
-    add("--data", metavar="SOURCE", default="dstc2", help=f"{_SOURCE} (default: %(default)s)")
-    add("--recipe", metavar="NAME|FILE", default="glad", help="what to train (default: %(default)s)")
+    add = command("train", "sources:train", "fit and score every stage of a recipe", settings=True)
+    add("--data", metavar="SOURCE", default="demo", help=f"{_SOURCE} (default: %(default)s)")
+    add("--recipe", metavar="NAME|FILE", default="grounded", help="what to train (default: %(default)s)")
     add("--input", choices=get_args(Input), default="transcript", help="what the tracker hears")
+    add("--name", metavar="COLUMN", help="the column that names each row of a table")
+    add("--dry-run", action="store_true", help="show how the source is read, and stop")
     add("--tracker", metavar="CKPT", help="use this trained tracker")
     add("--seed", metavar="N", type=int, default=0)
     add("--out", metavar="DIR", help="default: runs/SOURCE")
@@ -84,6 +92,21 @@ def _parser() -> ArgumentParser:
     add = command("chat", "chat:chat", "talk to a model, one message a line", checkpoint)
     add("--json", dest="as_json", action="store_true", help="print one reply object a line")
     add("--explain", action="store_true", help="show the state and the acts behind each reply")
+
+    add = command("simulate", "simulation:simulate", "score a model against simulated users", checkpoint)
+    add("--data", metavar="SOURCE", help="whose tasks and sentences to use (default: what the model was trained on)")
+    add("--split", choices=get_args(Split), default="test")
+    add("--input", choices=get_args(Input), help="what the tracker hears (default: as in training)")
+    add("--dialogues", metavar="N", type=_positive, default=2000)
+    add("--seed", metavar="N", type=int, default=0)
+    add("--out", metavar="DIR", help="default: a folder beside the model")
+
+    add = command("export", "sources:export", "write any source as a JSON Lines corpus")
+    add("source", metavar="SOURCE", nargs="?", help=_SOURCE)
+    add("--data", metavar="SOURCE", help="the same")
+    add("--database", metavar="FILE", help="a table to use in place of the original one")
+    add("--out", metavar="FILE", help="default: SOURCE.jsonl")
+    add("--overwrite", action="store_true", help="replace FILE")
 
     for name, about in LIGHTNING_COMMANDS.items():
         commands.add_parser(name, help=about)

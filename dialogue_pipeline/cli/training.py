@@ -26,19 +26,18 @@ def lightning(command: str, args: list[str], model: Stage | None = None) -> None
 
 def train(
     data: str,
+    folder: Path,
     recipe: str,
     input: str,
     database: str | None,
     tracker: str | None,
     seed: int,
-    out: str | None,
     settings: dict[str, Any],
     **flags: bool,
 ) -> None:
     tracker_only = not load_corpus(data, database).has_system_side
     if tracker_only:
         log.warning("%s has no system side, so only the tracker is trained and scored.", data)
-    folder = Path(out or Path("runs", Path(data).resolve().name.partition(".")[0]))
     shared = _given({"data.source": data, "data.input": input, "data.database": database, "seed_everything": seed})
     model = recipes.train(recipe, folder, shared | _given(flags) | settings, tracker, tracker_only)
     if model.results:

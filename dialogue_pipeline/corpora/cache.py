@@ -10,14 +10,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-import datasets
 import msgspec
 import platformdirs
 
 from dialogue_pipeline.domain import Dialogue, Ontology
 
 _PACKAGE = Path(__file__).parents[1]
-_FEATURES = datasets.Features({"id": datasets.Value("string"), "dialogue": datasets.Value("large_binary")})
 
 
 class Parsed(NamedTuple):
@@ -33,8 +31,8 @@ def cache_folder() -> Path:
 
 def cached(source: Path, files: Iterable[Path], parse: Callable[[], Parsed]) -> tuple[Parsed, dict[str, str]]:
     """The result of `parse`, and a hash of each split. It runs again when a file or the reading code has changed."""
-    code = sorted([*_PACKAGE.glob("corpora/*.py"), *_PACKAGE.glob("domain/*.py")])
-    key = _digest([*map(_stamp, sorted(files)), *(path.read_bytes() for path in code)])
+    code = sorted([*_PACKAGE.glob("corpora/*.py"), *_PACKAGE.glob("domain/*.py"), *_PACKAGE.glob("text/*.py")])
+    key = _digest([*stamps(files), *(path.read_bytes() for path in code)])
     entry = cache_folder() / "parsed" / _digest([os.fsencode(source.resolve())])[:16] / key[:16]
     with _no_garbage_collection():
         with suppress(OSError, ValueError, msgspec.DecodeError):  # absent or damaged: parse again
@@ -48,6 +46,8 @@ def cached(source: Path, files: Iterable[Path], parse: Callable[[], Parsed]) -> 
 
 def _read(entry: Path) -> tuple[Parsed, dict[str, str]]:
     ontology, hashes = msgspec.json.decode((entry / "corpus.json").read_bytes(), type=tuple[Ontology, dict[str, str]])
+    import datasets  # takes a second, which a table or a chat should not wait for
+
     decode = msgspec.json.Decoder(Dialogue).decode
     tables = datasets.DatasetDict.load_from_disk(str(entry))
     splits = {name: tuple(map(decode, table.data["dialogue"].to_pylist())) for name, table in tables.items()}
@@ -56,10 +56,13 @@ def _read(entry: Path) -> tuple[Parsed, dict[str, str]]:
 
 def _write(entry: Path, parsed: Parsed, encoded: dict[str, list[bytes]], hashes: dict[str, str]) -> None:
     """The entry appears whole or not at all, and replaces older entries for the same source."""
+    import datasets
+
+    features = datasets.Features({"id": datasets.Value("string"), "dialogue": datasets.Value("large_binary")})
     entry.parent.mkdir(parents=True, exist_ok=True)
     tables = datasets.DatasetDict(
         {
-            name: datasets.Dataset.from_dict({"id": [d.id for d in dialogues], "dialogue": encoded[name]}, _FEATURES)
+            name: datasets.Dataset.from_dict({"id": [d.id for d in dialogues], "dialogue": encoded[name]}, features)
             for name, dialogues in parsed.splits.items()
         }
     )
@@ -73,9 +76,10 @@ def _write(entry: Path, parsed: Parsed, encoded: dict[str, list[bytes]], hashes:
             draft.rename(entry)
 
 
-def _stamp(path: Path) -> bytes:
-    status = path.stat()
-    return os.fsencode(f"{path} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}")
+def stamps(files: Iterable[Path]) -> list[bytes]:
+    """Changes whenever one of the files does."""
+    statuses = ((path, path.stat()) for path in sorted(files) if path.exists())
+    return [os.fsencode(f"{path.absolute()} {s.st_size} {s.st_mtime_ns} {s.st_ctime_ns}") for path, s in statuses]
 
 
 def _digest(parts: Iterable[bytes]) -> str:
@@ -99,6 +103,8 @@ def _no_garbage_collection() -> Iterator[None]:
 
 @contextmanager
 def _no_progress_bars() -> Iterator[None]:
+    import datasets
+
     enabled = not datasets.are_progress_bars_disabled()
     datasets.disable_progress_bars()
     try:

@@ -8,12 +8,12 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from pathlib import Path, PurePosixPath
 
 from msgspec import Struct
 
 from dialogue_pipeline.corpora.cache import Parsed
+from dialogue_pipeline.corpora.cambridge import restaurants
 from dialogue_pipeline.corpora.downloads import Download
 from dialogue_pipeline.corpora.dstc2_calls import Label, Log, to_dialogue
 from dialogue_pipeline.corpora.files import parse_json, read_bytes
@@ -23,24 +23,12 @@ ARCHIVES = (
     Download("https://github.com/matthen/dstc/releases/download/v1/dstc2_traindev.tar.gz"),
     Download("https://github.com/matthen/dstc/releases/download/v1/dstc2_test.tar.gz"),
 )
-DATABASE = Download(
-    "https://raw.githubusercontent.com/shawnwun/NNDIAL/740f6d34594bcdd889080ce60c95384bda7594a2/db/CamRest.json",
-    "38a4dce1941fb0a79c00a6b04c8dfe79c197214b4ddcb82eb60a9ed3d30005d0",
-)
 
 _ONTOLOGY = "ontology_dstc2.json"
 _LISTS = {f"dstc2_{split}.flist": split for split in ("train", "dev", "test")}
 _CALL_FILES = {"log.json": Log, "label.json": Label}
 _WANTED = {_ONTOLOGY, *_LISTS, *_CALL_FILES}
 _ARCHIVE_NAME = re.compile(r"dstc2.*\.(tar\.gz|tgz|tar)", re.IGNORECASE)
-
-restaurants = partial(
-    Ontology,
-    noun="restaurant",
-    labels={"addr": "address", "phone": "phone number", "pricerange": "price range", "signature": "signature dish"},
-    phrases={"food": "serves {} food", "area": "is in the {} of town", "pricerange": "is in the {} price range"},
-    homonyms=("ask", "venue"),
-)
 
 
 class _OntologyFile(Struct):

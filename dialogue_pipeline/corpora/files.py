@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import BinaryIO, TypeVar
 
 import msgspec
+import yaml
 
 from dialogue_pipeline.domain import InputError
 
@@ -39,9 +40,10 @@ def parse_json(content: bytes, kind: type[T], name: str | Path) -> T:
 
 
 def parse_yaml(path: Path, kind: type[T]) -> T:
+    """Every scalar is read as text, so that "no" and 007 stay what the user typed."""
     try:
-        return msgspec.yaml.decode(read_bytes(path), type=kind)
-    except msgspec.DecodeError as error:
+        return msgspec.convert(yaml.load(read_bytes(path), yaml.BaseLoader), kind, strict=False)
+    except (yaml.YAMLError, msgspec.ValidationError) as error:
         raise InputError(f"{path}: {error}. Correct it.") from None
 
 

@@ -1,53 +1,122 @@
 """From what a user calls a source to a `Corpus`."""
 
 import logging
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
-from dialogue_pipeline.corpora import dstc2
-from dialogue_pipeline.corpora.cache import cached
+from dialogue_pipeline.corpora import camrest, domains, dstc2, jsonl, tables, woz
+from dialogue_pipeline.corpora.cache import cached, stamps
+from dialogue_pipeline.corpora.cambridge import DATABASE
 from dialogue_pipeline.corpora.downloads import data_folder, download_missing
-from dialogue_pipeline.corpora.tables import read_database
 from dialogue_pipeline.domain import Corpus, Domain, InputError
+from dialogue_pipeline.simulation.dialogues import simulate_dialogues
 
 log = logging.getLogger(__name__)
 
-NAMES = ("dstc2",)
+NAMES = ("demo", "dstc2", "woz", "camrest676")
+DEMO = Path(__file__).parents[1] / "demo" / domains.DOMAIN_FILE
+SIMULATED = {"train": 2000, "dev": 200, "test": 200}
+
+_latest: dict[tuple, Corpus] = {}  # every stage of a recipe asks for the same corpus
 
 
-def load_corpus(source: str | Path = "dstc2", database: str | Path | None = None) -> Corpus:
-    """Read a corpus, downloading a named one if it is absent.
+def load_corpus(source: Any = "demo", database: Any = None) -> Corpus:
+    """Read a corpus, downloading a named one if it is absent. A table gets simulated dialogues.
 
     Args:
-        source: "dstc2", or the path of a corpus folder or archive.
-        database: A JSON table to use in place of the corpus's own.
+        source: One of `NAMES`; the path of a corpus folder or archive, a .jsonl corpus, a table or a domain.yaml;
+            or a DataFrame.
+        database: A table to use in place of the corpus's own.
     """
-    if source == "dstc2":
-        path = data_folder() / "dstc2"
-        download_missing([*dstc2.missing_archives(path), *([] if database else [dstc2.DATABASE])], path)
-    else:
-        path = Path(source).expanduser()
-        if not path.exists():
-            raise InputError(f"{source}: no such file or folder. Give a path, or one of the names {', '.join(NAMES)}.")
-    files = dstc2.find_files(path)
-    (ontology, splits), hashes = cached(path, files, lambda: dstc2.parse(path, files))
+    if not isinstance(source, str | Path):
+        return _from_table("DataFrame", source, database)
+    path, name = locate(source, database), str(source)
+    if is_table(source):
+        return _remembered(name, [path, domains.table_path(path)], database, lambda: _from_table(name, path, database))
+    if path.suffix.lower() == ".jsonl":
+        return _remembered(name, jsonl.files_of(path), database, lambda: _from_lines(name, path, database))
+    folder = path if path.is_dir() else path.parent
+    reader: Any = next((r for r in (woz, camrest) if path.name == r.MARK or (path / r.MARK).exists()), dstc2)
+    files, table = reader.find_files(path if reader is dstc2 else folder), folder / DATABASE.name
+    return _remembered(
+        name, [*files, table], database, lambda: _published(name, path, reader, files, database or table)
+    )
 
-    table = Path(database) if database else (path if path.is_dir() else path.parent) / dstc2.DATABASE.name
-    if not ontology.informable:
-        domain = Domain(ontology)
-    elif database or table.exists():
-        domain = read_database(table, ontology)
-    else:
-        domain = Domain(ontology, dstc2.rebuild_rows(splits.get("train", ())))
-        log.warning(
-            "%s has no %s, so a database of %d venues was rebuilt from its training calls. It lacks the facts that "
-            "no caller was told; pass --database for a complete one.",
-            source,
-            table.name,
-            len(domain.database),
-        )
-    return Corpus(str(source), domain, splits, hashes)
+
+def locate(source: str | Path, database: Any = None) -> Path:
+    if source == "demo":
+        return DEMO
+    if source in NAMES:
+        path = data_folder() / source
+        wanted = [*dstc2.missing_archives(path), *([] if database else [DATABASE])] if source == "dstc2" else []
+        download_missing({"woz": woz.DOWNLOADS, "camrest676": camrest.DOWNLOADS}.get(str(source), wanted), path)
+        return path
+    path = Path(source).expanduser()
+    if not path.exists():
+        raise InputError(f"{source}: no such file or folder. Give a path, or one of the names {', '.join(NAMES)}.")
+    return path
+
+
+def is_table(source: str | Path) -> bool:
+    """Whether the source is a table, or a description of one, and so has no dialogues of its own."""
+    path = Path(source)
+    plain = path.suffix.lower() in (*tables.SUFFIXES, ".xls", ".ods", ".yaml", ".yml")
+    return source == "demo" or (plain and path.name not in (woz.MARK, camrest.MARK))
 
 
 def portable(source: str | Path) -> str:
     """The source as it can be named from any working directory."""
     return source if isinstance(source, str) and source in NAMES else str(Path(source).expanduser().resolve())
+
+
+def with_simulated(corpus: Corpus, count: int) -> Corpus:
+    """The corpus with at least that many simulated dialogues in its training split, and no split empty."""
+    missing = count - sum(dialogue.simulated for dialogue in corpus.splits.get("train", ()))
+    if missing <= 0 or not corpus.has_system_side:
+        return corpus
+    splits = {
+        split: corpus.splits.get(split, ()) + simulate_dialogues(corpus.domain, wanted, split, count - missing)
+        for split, size in SIMULATED.items()
+        for wanted in [missing if split == "train" else size * (split not in corpus.splits)]
+    }
+    return Corpus.of(corpus.source, corpus.domain, splits, corpus)
+
+
+def _remembered(name: str, files: list[Path], database: Any, read: Callable[[], Corpus]) -> Corpus:
+    if not isinstance(database, str | Path | None):
+        return read()
+    key = name, str(database), *stamps([*files, *([Path(database).expanduser()] if database else [])])
+    if key not in _latest:
+        _latest.clear()
+        _latest[key] = read()
+    return _latest[key]
+
+
+def _from_table(name: str, source: Any, database: Any) -> Corpus:
+    domain = domains.to_domain(*domains.describe(source, database=database))
+    return with_simulated(Corpus(name, domain, {}), SIMULATED["train"])
+
+
+def _from_lines(name: str, path: Path, database: Any) -> Corpus:
+    domain, splits, simulated = jsonl.read(path, database)
+    return with_simulated(Corpus.of(name, domain, splits), simulated)
+
+
+def _published(name: str, path: Path, reader: Any, files: list[Path], table: Any) -> Corpus:
+    (ontology, splits), hashes = cached(path, files, lambda: reader.parse(path, files))
+    default = isinstance(table, Path) and table.name == DATABASE.name and not table.exists()
+    if not ontology.informable or (reader is woz and default):
+        domain = Domain(ontology)
+    elif not default:
+        domain = domains.read_database(table, ontology)
+    else:
+        domain = Domain(ontology, dstc2.rebuild_rows(splits.get("train", ())))
+        log.warning(
+            "%s has no %s, so a database of %d venues was rebuilt from its training calls. It lacks the facts that "
+            "no caller was told; pass --database for a complete one.",
+            name,
+            DATABASE.name,
+            len(domain.database),
+        )
+    return Corpus(name, domain, splits, hashes)

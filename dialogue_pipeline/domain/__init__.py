@@ -1,6 +1,6 @@
 """The immutable values that every other layer passes around, and the three protocols."""
 
-from dialogue_pipeline.domain.acts import DONTCARE, Act, Intent, Say
+from dialogue_pipeline.domain.acts import DONTCARE, HIGHEST, LOWEST, NO, UNHEARD, YES, Act, Intent, Say
 from dialogue_pipeline.domain.context import Context, Decision, Query, Reading, State
 from dialogue_pipeline.domain.corpus import Corpus, Dialogue, Split, Task, Turn
 from dialogue_pipeline.domain.database import Database, Row
@@ -11,6 +11,11 @@ from dialogue_pipeline.domain.utterance import Hypothesis, Input, Parse, Utteran
 
 __all__ = [
     "DONTCARE",
+    "HIGHEST",
+    "LOWEST",
+    "NO",
+    "UNHEARD",
+    "YES",
     "Act",
     "Context",
     "Corpus",

@@ -5,18 +5,29 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from dialogue_pipeline.domain.acts import Act
+from dialogue_pipeline.domain.numbers import Bound
 
 Beliefs = dict[str, dict[str, float]]
-Excluded = dict[str, tuple[str, ...]]
-Bounds = dict[str, tuple[float | None, float | None]]
+Values = dict[str, tuple[str, ...]]
+Bounds = dict[str, Bound]
 
 
 class Query(Struct, frozen=True):
-    """What a row must satisfy: values it has, values it lacks, and inclusive (lowest, highest) bounds."""
+    """What a row must satisfy.
+
+    Attributes:
+        values: Values that it has.
+        excluded: Values that it lacks.
+        bounds: Inclusive (lowest, highest) bounds on its numbers.
+        included: Further values that its lists have.
+        order: A numeric slot, and whether its "lowest" or "highest" comes first.
+    """
 
     values: dict[str, str] = {}
-    excluded: Excluded = {}
+    excluded: Values = {}
     bounds: Bounds = {}
+    included: Values = {}
+    order: tuple[str, str] | None = None
 
 
 class Reading(Struct, frozen=True):
@@ -29,14 +40,18 @@ class Reading(Struct, frozen=True):
         intents: Probability of each type of user act.
         excluded: Values that this turn rules out.
         bounds: Bounds that this turn puts on numbers.
+        informed: Values that this turn wishes for, new or not.
+        checked: Values that the user asks whether the row has: "is it expensive?"
         memory: JSON data that the tracker gets back next turn as `Context.memory`.
     """
 
     beliefs: Beliefs = {}
     requests: dict[str, float] = {}
     intents: dict[str, float] = {}
-    excluded: Excluded = {}
+    excluded: Values = {}
     bounds: Bounds = {}
+    informed: Values = {}
+    checked: dict[str, str] = {}
     memory: Any = None
 
 
@@ -49,6 +64,9 @@ class State(Struct, frozen=True):
         intents: Types of the user's acts in this turn.
         changed: Slots whose goal, exclusions or bounds this turn changed.
         by_name: Whether the latest wish was for a row by its name.
+        informed: Slots for which this turn names a wish, new or not.
+        included: Values that a list must have beside its goal.
+        checked: Values that this turn asks whether the row has.
     """
 
     goals: dict[str, str] = {}
@@ -56,11 +74,19 @@ class State(Struct, frozen=True):
     intents: frozenset[str] = frozenset()
     changed: frozenset[str] = frozenset()
     by_name: bool = False
-    excluded: Excluded = {}
+    informed: frozenset[str] = frozenset()
+    excluded: Values = {}
     bounds: Bounds = {}
+    included: Values = {}
+    checked: dict[str, str] = {}
     beliefs: Beliefs = {}
     request_beliefs: dict[str, float] = {}
     intent_beliefs: dict[str, float] = {}
+
+    @property
+    def asked(self) -> frozenset[str]:
+        """The slots whose values would answer this turn."""
+        return self.requests.union(self.checked)
 
 
 class Decision(Struct, frozen=True):

@@ -1,10 +1,13 @@
 """Recorded dialogues with their labels."""
 
+import hashlib
 from typing import Literal
 
+import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
-from dialogue_pipeline.domain.acts import DONTCARE, Act
+from dialogue_pipeline.domain.acts import DONTCARE, HIGHEST, LOWEST, Act
 from dialogue_pipeline.domain.context import Query
 from dialogue_pipeline.domain.errors import InputError
 from dialogue_pipeline.domain.ontology import Domain
@@ -52,19 +55,46 @@ class Task(Struct, frozen=True, array_like=True):
     requests: tuple[str, ...]
     text: str = ""
     success: bool | None = None
+    finished: bool = True
 
     @property
     def query(self) -> Query:
-        return Query({slot: value for slot, value in self.constraints.items() if value != DONTCARE})
+        return Query({slot: v for slot, v in self.constraints.items() if v not in (DONTCARE, LOWEST, HIGHEST)})
 
 
 class Dialogue(Struct, frozen=True, array_like=True):
-    """One conversation. `voice` tells apart logged systems that word the same acts differently."""
+    """One conversation. `voice` tells apart logged systems that word the same acts differently.
+
+    `farewell` is the system's reply to the last turn, where one was recorded.
+    """
 
     id: str
     turns: tuple[Turn, ...]
     task: Task | None = None
     voice: str | None = None
+    simulated: bool = False
+    farewell: str = ""
+
+    def renamed(self, slots: dict[str, str]) -> "Dialogue":
+        """A copy in which requestable slots go by other names, such as a model's own."""
+
+        def acts(old: tuple[Act, ...]) -> tuple[Act, ...]:
+            return tuple(replace(act, slot=slots[act.slot]) if act.slot in slots else act for act in old)
+
+        def names(old: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple(slots.get(slot, slot) for slot in old)
+
+        turns = (
+            replace(t, system_acts=acts(t.system_acts), user_acts=acts(t.user_acts), requests=names(t.requests))
+            for t in self.turns
+        )
+        return replace(
+            self, turns=tuple(turns), task=self.task and replace(self.task, requests=names(self.task.requests))
+        )
+
+
+def digest(dialogues: tuple[Dialogue, ...]) -> str:
+    return hashlib.sha256(b"".join(map(msgspec.json.encode, dialogues))).hexdigest()
 
 
 class Corpus(Struct, frozen=True):
@@ -74,6 +104,16 @@ class Corpus(Struct, frozen=True):
     domain: Domain
     splits: dict[str, tuple[Dialogue, ...]]
     hashes: dict[str, str] = {}
+
+    @classmethod
+    def of(
+        cls, source: str, domain: Domain, splits: dict[str, tuple[Dialogue, ...]], earlier: "Corpus | None" = None
+    ) -> "Corpus":
+        """A corpus with its hashes. Those of the splits that it shares with an earlier one are not computed again."""
+        known = (
+            {name: h for name, h in earlier.hashes.items() if earlier.splits[name] is splits[name]} if earlier else {}
+        )
+        return cls(source, domain, splits, {name: known.get(name) or digest(of) for name, of in splits.items()})
 
     def __repr__(self) -> str:
         sizes = ", ".join(f"{name}={len(dialogues)}" for name, dialogues in self.splits.items())

@@ -14,13 +14,17 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from dialogue_pipeline.domain import DONTCARE, Context, Corpus, Domain
+from dialogue_pipeline.domain import Act, Context, Domain
+from dialogue_pipeline.generators.steering import Steering
 from dialogue_pipeline.nn.batching import map_distinct
 from dialogue_pipeline.nn.seq2seq import Adjustment, Decoder, Encoder, glorot_normal, pad
+from dialogue_pipeline.rules.check import says_its_acts
 from dialogue_pipeline.rules.replay import Trace, learnable, replay
+from dialogue_pipeline.rules.templates import render
+from dialogue_pipeline.stages.data import CorpusDataModule
 from dialogue_pipeline.stages.roles import GeneratorStage
 from dialogue_pipeline.stages.voices import survey_voices, voice_symbols
-from dialogue_pipeline.text.delex import delexicalise, keywords, lexicalise
+from dialogue_pipeline.text.delex import UNSPOKEN, delexicalise, keywords, lexicalise
 from dialogue_pipeline.text.normalise import finish
 from dialogue_pipeline.text.tokenizer import END, Tokenizer
 from dialogue_pipeline.text.vocabulary import Vocabulary
@@ -40,6 +44,8 @@ class PointerGenerator(GeneratorStage):
         dropout: Applied to embeddings, between layers and before the output.
         gate: Scale down the words outside the keyword list (equations 3.22 to 3.24).
         voice: Tell the generator which logged system it imitates.
+        constrained: Write only wordings that training showed for the same acts, and that state each of their values
+            and no other. Acts without such a wording get a template.
         vocabulary_size: The most pieces that the tokenizer may have.
         learning_rate: For Adam, when the generator is fitted alone.
         learning_rate_decay: Multiplies the learning rate after each epoch.
@@ -52,6 +58,7 @@ class PointerGenerator(GeneratorStage):
         dropout: float = 0.5,
         gate: bool = True,
         voice: bool = True,
+        constrained: bool = False,
         vocabulary_size: int = 1000,
         learning_rate: float = 5e-4,
         learning_rate_decay: float = 1.0,
@@ -59,18 +66,20 @@ class PointerGenerator(GeneratorStage):
         super().__init__()
         self.save_hyperparameters()
 
-    def survey(self, corpus: Corpus) -> dict[str, Any]:
+    def survey(self, data: CorpusDataModule) -> dict[str, Any]:
+        corpus = data.corpus
         traces = learnable(replay(corpus.split("train"), corpus.domain))
         self.voices = survey_voices(corpus.split("train")) if self.hparams["voice"] else []
         placeholders = {key for trace in traces for key in keywords(trace.decided.acts)}
         return {
             "voices": self.voices,
             "inputs": sorted({symbol for trace in traces for symbol in self._symbols(trace.decided)}),
+            "wordings": _wordings(traces, corpus.domain) if self.hparams["constrained"] else None,
             "tokenizer": Tokenizer.train(map(_template, traces), self.hparams["vocabulary_size"], placeholders),
         }
 
     def build(self, assets: dict[str, Any]) -> None:
-        self.voices = assets["voices"]
+        self.voices, self.wordings = assets["voices"], assets["wordings"]
         self.inputs, self.tokenizer = Vocabulary(assets["inputs"]), Tokenizer(assets["tokenizer"])
         shape = self.hparams["size"], self.hparams["layers"], self.hparams["dropout"]
         self.encoder = Encoder(len(self.inputs), *shape)
@@ -88,15 +97,21 @@ class PointerGenerator(GeneratorStage):
 
     @torch.no_grad()
     def generate(self, contexts: Sequence[Context], domain: Domain) -> list[str]:
-        templates = map_distinct(self._write, [self._source(context) for context in contexts], _SOURCES_PER_BATCH)
-        return [lexicalise(text, keywords(context.acts)) for text, context in zip(templates, contexts, strict=True)]
+        written = self.memo.setdefault("sentences", {})  # a sentence depends on the acts' pattern, not on their values
+        keys = [(_pattern(context.acts), self._source(context)) for context in contexts]
+        new = [key for key in set(keys) if key not in written and (self.wordings is None or key[0] in self.wordings)]
+        written.update(zip(new, map_distinct(self._write, new, _SOURCES_PER_BATCH), strict=True))
+        return [
+            lexicalise(written[key], keywords(context.acts))
+            if key in written
+            else render(context.acts, domain.ontology)
+            for key, context in zip(keys, contexts, strict=True)
+        ]
 
     def _symbols(self, context: Context) -> list[str]:
-        """The acts in a fixed order, since their logged order says nothing about the wording."""
-        acts = sorted({(act.type, act.slot or "", act.value == DONTCARE) for act in context.acts})
         symbols = voice_symbols(context.voice, self.voices)
-        for kind, slot, any_value in acts:
-            symbols += [kind, *([f"{'any' if any_value else 'slot'} {slot}"] if slot else [])]
+        for kind, slot, value in _shapes(context.acts):
+            symbols += [kind, *([f"{value or 'slot'} {slot}"] if slot else [])]
         return symbols
 
     def _source(self, context: Context) -> Source:
@@ -116,11 +131,39 @@ class PointerGenerator(GeneratorStage):
 
         return adjust
 
-    def _write(self, sources: list[Source]) -> list[str]:
-        memory = self.encoder([inputs for inputs, _ in sources])
-        written = self.decoder.greedy(memory, _LONGEST, self._pointer(sources))
+    def _write(self, keys: list[tuple[str, Source]]) -> list[str]:
+        sources = [source for _, source in keys]
+        memory, choose = self.encoder([inputs for inputs, _ in sources]), None
+        if self.wordings is not None:
+            choose = Steering([list(map(self.tokenizer.encode, self.wordings[pattern])) for pattern, _ in keys])
+        written = self.decoder.greedy(
+            memory, _LONGEST if choose is None else choose.longest, self._pointer(sources), choose
+        )
         return [finish(self.tokenizer.decode(tokens)) for tokens in written]
+
+
+def _shapes(acts: Sequence[Act]) -> list[tuple[str, str, str]]:
+    """The acts in a fixed order, since their logged order says nothing about the wording, and without spoken values."""
+    return sorted({(act.type, act.slot or "", act.value if act.value in UNSPOKEN else "") for act in acts})
+
+
+def _pattern(acts: Sequence[Act]) -> str:
+    return repr((_shapes(acts), sorted(keywords(acts))))
 
 
 def _template(trace: Trace) -> str:
     return delexicalise(trace.turn.system_text, keywords(trace.turn.system_acts))
+
+
+def _wordings(traces: Sequence[Trace], domain: Domain) -> dict[str, list[str]]:
+    """The faithful templates of each act pattern. One seen only once may owe a placeholder to a coincidence."""
+    uses: Counter[tuple[str, str]] = Counter()
+    for (text, acts), trace in {(t.turn.system_text, t.turn.system_acts): t for t in traces}.items():
+        values = keywords(acts)
+        if len(set(values.values())) == len(values) and says_its_acts(text, acts, domain):
+            uses[_pattern(acts), _template(trace)] += 1 if values else 2
+    wordings: dict[str, list[str]] = {}
+    for (pattern, template), count in sorted(uses.items()):
+        if count > 1:
+            wordings.setdefault(pattern, []).append(template)
+    return wordings

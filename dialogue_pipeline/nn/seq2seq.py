@@ -83,14 +83,20 @@ class Decoder(nn.Module):
         losses = F.cross_entropy(logits.flatten(0, 1), tokens[:, 1:].flatten(), ignore_index=PAD, reduction="none")
         return losses.view(len(targets), -1).sum(1)
 
-    def greedy(self, memory: Memory, limit: int, adjust: Adjustment | None = None) -> list[list[int]]:
-        """The likeliest token at each step, up to the end token or the limit."""
+    def greedy(
+        self,
+        memory: Memory,
+        limit: int,
+        adjust: Adjustment | None = None,
+        choose: Callable[[Tensor], Tensor] | None = None,
+    ) -> list[list[int]]:
+        """The likeliest token at each step, or the one that `choose` takes from the logits, up to the end token or the limit."""
         state, keys = self._start(memory), self.attention.key(memory.states)
         tokens = [torch.full((len(keys), 1), START, device=keys.device)]
         ended = torch.zeros_like(tokens[0], dtype=torch.bool)
         while len(tokens) <= limit and not ended.all():
             logits, state = self._steps(tokens[-1], state, memory, keys, adjust)
-            tokens.append(logits.argmax(-1))
+            tokens.append(choose(logits) if choose else logits.argmax(-1))
             ended |= tokens[-1] == END
         rows = torch.cat(tokens[1:], 1).tolist()
         return [row[: row.index(END)] if END in row else row for row in rows]

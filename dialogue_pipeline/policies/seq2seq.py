@@ -12,13 +12,15 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from dialogue_pipeline.domain import Act, Context, Corpus, Decision, Domain
+from dialogue_pipeline.domain import Act, Context, Decision, Domain
 from dialogue_pipeline.nn.attention import masked
 from dialogue_pipeline.nn.batching import map_distinct
 from dialogue_pipeline.nn.seq2seq import Adjustment, Decoder, Encoder, Memory, glorot_normal, pad
-from dialogue_pipeline.policies.features import context_symbols
+from dialogue_pipeline.policies.features import situation_symbols
 from dialogue_pipeline.rules.fill import fill
+from dialogue_pipeline.rules.moves import Situation
 from dialogue_pipeline.rules.replay import Trace, learnable, replay
+from dialogue_pipeline.stages.data import CorpusDataModule
 from dialogue_pipeline.stages.roles import PolicyStage
 from dialogue_pipeline.stages.voices import survey_voices, voice_symbols
 from dialogue_pipeline.text.tokenizer import END, PAD
@@ -52,7 +54,8 @@ class Seq2SeqPolicy(PolicyStage):
         super().__init__()
         self.save_hyperparameters()
 
-    def survey(self, corpus: Corpus) -> dict[str, Any]:
+    def survey(self, data: CorpusDataModule) -> dict[str, Any]:
+        corpus = data.corpus
         traces = learnable(replay(corpus.split("train"), corpus.domain))
         self.voices = survey_voices(corpus.split("train")) if self.hparams["voice"] else []
         acts = {act for trace in traces for act in trace.turn.system_acts}
@@ -91,7 +94,7 @@ class Seq2SeqPolicy(PolicyStage):
         return [fill(plan, context, domain) for plan, context in zip(plans, contexts, strict=True)]
 
     def _symbols(self, context: Context, domain: Domain) -> list[str]:
-        return [*voice_symbols(context.voice, self.voices), *context_symbols(context, domain)]
+        return [*voice_symbols(context.voice, self.voices), *situation_symbols(Situation(context, domain))]
 
     def _given(self, types: Sequence[Sequence[int]], memory: Memory) -> tuple[Memory, Adjustment]:
         """What the second decoder sees, and a mask that keeps it to slots of the chosen types."""

@@ -2,14 +2,14 @@
 
 from functools import lru_cache
 
-from msgspec.structs import replace
-
-from dialogue_pipeline.domain import DONTCARE, Act, Context, Domain, Say
+from dialogue_pipeline.domain import DONTCARE, NO, YES, Act, Context, Domain, Query, Say
+from dialogue_pipeline.domain.numbers import write_bound
+from dialogue_pipeline.rules.templates import phrase, render
 from dialogue_pipeline.text.delex import PLACEHOLDER, delexicalise, keywords
 from dialogue_pipeline.text.mentions import Phrasebook
-from dialogue_pipeline.text.normalise import normalise, words
+from dialogue_pipeline.text.normalise import LEAD_IN, normalise, words
 
-_DENIALS = frozenset({"no", "none", "nothing", "not", "isnt", "arent", "doesnt", "dont", "cannot", "cant"})
+DENIALS = frozenset({"no", "none", "nothing", "not", "isnt", "arent", "doesnt", "dont", "cannot", "cant"})
 _OTHERS = frozenset({"other", "others", "else", "more", "another"})
 
 
@@ -30,16 +30,22 @@ def acts_are_true(context: Context, domain: Domain) -> bool:
             known = row.get(act.slot or "") if row else None
             if row is None or _plain(known) != _plain(act.value) or (known is None) != (act.type == Say.UNKNOWN):
                 return False
-    if any(act.type == Say.NO_MATCH for act in acts):
-        wishes = {
-            act.slot: act.value
-            for act in acts
-            if act.type == Say.NO_MATCH and act.slot and act.value and act.value != DONTCARE
-        }
-        query = replace(domain.query(context.state), values=wishes)
-        exceptions = {_plain(act.value) for act in acts if act.type == Say.EXCEPT}
-        return all(_plain(database.rows[key][database.name_slot]) in exceptions for key in database.search(query))
-    return True
+    return not any(act.type in Say.DENIALS for act in acts) or _nothing_matches(context, domain)
+
+
+def _nothing_matches(context: Context, domain: Domain) -> bool:
+    """Whether the wishes that the acts name have no match, but for their exceptions."""
+    acts, database, bounds = context.acts, domain.database, context.state.bounds
+    named: dict[str, dict[str, tuple[str, ...]]] = {kind: {} for kind in Say.DENIALS}
+    for act in acts:
+        if act.type in named and act.slot and act.value and act.value != DONTCARE:
+            named[act.type][act.slot] = (*named[act.type].get(act.slot, ()), act.value)
+    within = {slot: bounds[slot] for slot in named[Say.WITHIN] if slot in bounds}
+    if named[Say.WITHIN] != {slot: (write_bound(bound),) for slot, bound in within.items()}:
+        return False
+    exceptions = {name.casefold() for name in named[Say.EXCEPT].get(database.name_slot, ())}
+    matches = database.search(Query({}, named[Say.WITHOUT], within, named[Say.NO_MATCH]))
+    return all(database.rows[key][database.name_slot].casefold() in exceptions for key in matches)
 
 
 def meets_goal(context: Context, domain: Domain) -> bool:
@@ -49,7 +55,21 @@ def meets_goal(context: Context, domain: Domain) -> bool:
 
 
 def says_its_acts(text: str, acts: tuple[Act, ...], domain: Domain) -> bool:
-    """Whether the sentence states each value of the acts and no other, and denies only what they deny."""
+    """Whether the sentence states each value of the acts and no other, and denies only what they deny.
+
+    Closing advice and goodbyes are always in the template's words, and a template says its acts by construction.
+    """
+    closing = tuple(act for act in acts if act.type in (Say.RELAX, Say.BYE))
+    if closing and closing != acts:
+        ending = " " + render(closing, domain.ontology)
+        return text.endswith(ending) and says_its_acts(text.removesuffix(ending), acts[: -len(closing)], domain)
+    if text.removeprefix(LEAD_IN) == render(acts, domain.ontology):
+        return True
+    for act in acts:
+        if act.value in (YES, NO):
+            if phrase(act, domain.ontology) not in text:
+                return False
+            text = text.replace(phrase(act, domain.ontology), "", 1)
     values = keywords(acts)
     template = delexicalise(text, values)
     if not text.strip() or set(PLACEHOLDER.findall(template)) != set(values):
@@ -65,6 +85,8 @@ def _claims_nothing_else(frame: list[str], acts: tuple[Act, ...], domain: Domain
     """No other value, no number, and no name of a fact that the acts do not give ("the phone number is [addr]")."""
     listed = {act.slot for act in acts if act.type == Say.REQUEST}  # a question may list its choices
     raised = {act.slot for act in acts}
+    if any(act.type in (Say.WITHOUT, Say.WITHIN) for act in acts):
+        return False  # only the template is known to put these the right way round
     rest = list(frame)
     for start, end, slot, value in _phrasebook(domain).find(frame):
         if slot not in (listed if value else raised):
@@ -75,7 +97,7 @@ def _claims_nothing_else(frame: list[str], acts: tuple[Act, ...], domain: Domain
 
 def _denies_rightly(frame: list[str], acts: tuple[Act, ...]) -> bool:
     types = {act.type for act in acts}
-    denies = not _DENIALS.isdisjoint(frame)
+    denies = not DENIALS.isdisjoint(frame)
     if Say.NO_MATCH in types:
         return denies and (Say.EXCEPT not in types or not _OTHERS.isdisjoint(frame))
     if Say.UNKNOWN in types:

@@ -1,18 +1,22 @@
-"""What a conversation adds to a system's own output: the goodbye, and the reply check."""
+"""What a conversation adds to a system's own output: the reply check, help when it is stuck, and the goodbye."""
 
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from dialogue_pipeline.domain import Act, Context, Domain, Intent, Say, System
+from dialogue_pipeline.rules.advice import advice
 from dialogue_pipeline.rules.check import acts_are_true, meets_goal, says_its_acts
 from dialogue_pipeline.rules.policy import RulePolicy
 from dialogue_pipeline.rules.step import act
-from dialogue_pipeline.rules.templates import TemplateGenerator
+from dialogue_pipeline.rules.templates import render
+from dialogue_pipeline.text.normalise import presentable
 
-_ASKING = frozenset({Intent.ALTERNATIVE, Intent.CONFIRM, Intent.REPEAT, Intent.RESTART, Intent.BYE})
+_ASKING = frozenset({Intent.ALTERNATIVE, Intent.REPEAT, Intent.RESTART, Intent.BYE})
 _ANSWERING = frozenset({Intent.AFFIRM, Intent.NEGATE})
-_YES_OR_NO = frozenset({Say.CONFIRM, Say.IMPLY, Say.MORE, Say.CONFIRM_DOMAIN})
+_YES_OR_NO = frozenset({Say.CONFIRM, Say.IMPLY, Say.CONFIRM_DOMAIN})
+_QUESTIONS = frozenset({Say.REQUEST, Say.CONFIRM, Say.SELECT})
+_POLITE = frozenset({Intent.THANKS, Intent.AFFIRM, Intent.NEGATE, Intent.ACKNOWLEDGE})
 _BYE = Act(Say.BYE)
 
 
@@ -20,7 +24,7 @@ def is_understood(heard: Context) -> bool:
     """Whether the user's turn changed something, asked for something, or answered a yes-or-no question."""
     state = heard.state
     answered = state.intents & _ANSWERING and any(said.type in _YES_OR_NO for said in heard.acts)
-    return bool(not heard.acts or state.changed or state.requests or state.intents & _ASKING or answered)
+    return bool(not heard.acts or state.changed or state.asked or state.intents & _ASKING or answered)
 
 
 def guarded_answers(system: System, heard: Sequence[Context], domain: Domain) -> list[tuple[Context, str]]:
@@ -30,20 +34,17 @@ def guarded_answers(system: System, heard: Sequence[Context], domain: Domain) ->
 
 
 def _guarded(heard: Context, context: Context, text: str, domain: Domain) -> tuple[Context, str]:
-    state = heard.state
+    state, ontology = heard.state, domain.ontology
     leaves = Intent.BYE in state.intents and not state.changed
-    if leaves and not state.requests:
-        context = replace(heard, acts=(_BYE,), ended=True)
-        return context, _template(context, domain)
+    if leaves and not state.asked:
+        return replace(heard, acts=(_BYE,), ended=True), render([_BYE], ontology)
     if not (context.acts and acts_are_true(context, domain) and meets_goal(context, domain)):
-        (context,) = act(RulePolicy(), [heard], domain)
-        text = _template(context, domain)
-    elif not says_its_acts(text, context.acts, domain):
-        text = _template(context, domain)
-    if leaves:
-        text += " " + _template(replace(context, acts=(_BYE,)), domain)
-    return replace(context, acts=context.acts + (_BYE,) * leaves, ended=leaves), text
-
-
-def _template(context: Context, domain: Domain) -> str:
-    return TemplateGenerator().generate([context], domain)[0]
+        (context,), text = act(RulePolicy(), [heard], domain), ""
+    if not (is_understood(heard) or state.informed or any(said.type in _QUESTIONS for said in context.acts)):
+        polite = state.intents & _POLITE and heard.entity
+        context, text = replace(heard, acts=(Act(Say.MORE if polite else Say.REPEAT),)), ""
+    if not says_its_acts(text, context.acts, domain):
+        text = render(context.acts, ontology)
+    closing = (_BYE,) if leaves else advice(context, domain)
+    text = presentable(text) + (f" {render(closing, ontology)}" if closing else "")
+    return replace(context, acts=context.acts + closing, ended=leaves), text

@@ -2,27 +2,33 @@
 
 from collections.abc import Sequence
 
-from dialogue_pipeline.domain import Act, Context, Decision, Domain, Intent, Say
-from dialogue_pipeline.rules.fill import fill
+from dialogue_pipeline.domain import Act, Context, Decision, Domain, Say
+from dialogue_pipeline.rules import moves
+from dialogue_pipeline.rules.moves import Situation
+
+_PREFERRED = moves.WELCOME, moves.NO_SUCH, moves.NO_MATCH, moves.NO_OTHER, moves.ANSWER, moves.DESCRIBE
 
 
 class RulePolicy:
-    """Asks for one wish if there is none, offers a match, and answers questions about it."""
+    """Confirms a doubtful new wish, asks for a wish if there is none, offers a match, and answers questions about it.
+
+    Args:
+        confirm_below: Confirm a wish whose probability is under this.
+    """
+
+    def __init__(self, confirm_below: float = 0.6) -> None:
+        self.confirm_below = confirm_below
 
     def decide(self, contexts: Sequence[Context], domain: Domain) -> list[Decision]:
-        return [fill(self._plan(context, domain), context, domain) for context in contexts]
+        situations = (Situation(context, domain) for context in contexts)
+        return [situation.decision(self._choose(situation)) for situation in situations]
 
-    def _plan(self, context: Context, domain: Domain) -> list[Act]:
-        state, ontology = context.state, domain.ontology
-        if not context.acts:
-            return [Act(Say.WELCOME)]
-        query, matches = domain.query(state), domain.matches(state)
-        if not matches:
-            return [Act(Say.NO_MATCH)]
-        if not (state.goals or state.excluded or state.bounds or context.entity):
-            return [Act(Say.REQUEST, slot) for slot in ontology.searchable[:1]] or [Act(Say.REPEAT)]
-        if Intent.ALTERNATIVE in state.intents and not state.requests and set(matches) <= set(context.offered):
-            return [Act(Say.NO_MATCH), Act(Say.EXCEPT)]
-        told = state.requests or query.values
-        facts = [Act(Say.INFORM, slot) for slot in ontology.slots if slot in told and slot != ontology.name_slot]
-        return [Act(Say.OFFER, ontology.name_slot), *facts]
+    def _choose(self, situation: Situation) -> Act:
+        allowed, state = situation.allowed(), situation.state
+        for move in allowed:
+            if move.type == Say.CONFIRM and move.slot in state.changed:
+                assert move.slot is not None
+                if situation.ranked[move.slot][0][0] < self.confirm_below:
+                    return move
+        requests = (move for move in allowed if move.type == Say.REQUEST)
+        return next((move for move in _PREFERRED if move in allowed), None) or next(requests, allowed[0])

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from dialogue_pipeline.domain import (
+    Act,
     Context,
     Decision,
     Dialogue,
@@ -21,7 +22,7 @@ from dialogue_pipeline.domain import (
     Turn,
 )
 from dialogue_pipeline.rules.step import act, listen
-from dialogue_pipeline.rules.update import after_system, after_user
+from dialogue_pipeline.rules.update import after_system, after_user, reading_of
 
 
 class Trace(Struct, frozen=True):
@@ -93,7 +94,7 @@ def by_dialogue(traces: Iterable[Trace]) -> list[list[Trace]]:
 
 def learnable(traces: Iterable[Trace]) -> list[Trace]:
     """The traces whose logged reply is fit to imitate."""
-    return [trace for trace in traces if not trace.turn.faulty]
+    return [trace for trace in traces if not trace.turn.faulty and Act(Say.OTHER) not in trace.turn.system_acts]
 
 
 def _logged_decision(turn: Turn) -> Decision:
@@ -103,4 +104,5 @@ def _logged_decision(turn: Turn) -> Decision:
 
 def _labelled_reading(turn: Turn, domain: Domain) -> Reading:
     beliefs = {slot: {turn.goals[slot]: 1.0} if slot in turn.goals else {} for slot in domain.ontology.informable}
-    return Reading(beliefs, dict.fromkeys(turn.requests, 1.0), dict.fromkeys(sorted(turn.intents), 1.0))
+    requests, intents = dict.fromkeys(turn.requests, 1.0), dict.fromkeys(sorted(turn.intents), 1.0)
+    return reading_of(beliefs, requests, intents, turn.user_acts, domain)

@@ -1,5 +1,6 @@
 """The DataModule that every stage's own DataModule extends."""
 
+import hashlib
 import os
 from collections.abc import Sequence
 from functools import cached_property
@@ -10,7 +11,7 @@ import torch
 from pytorch_lightning import LightningDataModule
 from torch.utils.data import DataLoader, DistributedSampler
 
-from dialogue_pipeline.corpora.sources import load_corpus, portable
+from dialogue_pipeline.corpora.sources import load_corpus, portable, with_simulated
 from dialogue_pipeline.domain import Corpus, Dialogue, Input, InputError, Split
 from dialogue_pipeline.rules.replay import learnable, replay
 
@@ -25,34 +26,48 @@ class CorpusDataModule(LightningDataModule):
     Batches hold plain values. A model turns them into tensors with the same code that it uses in chat.
 
     Args:
-        source: A corpus's name or path, or a `Corpus`.
+        source: What `load_corpus` takes, or a `Corpus`.
         database: A table to use in place of the corpus's own.
         input: What the tracker hears: transcripts, all recogniser output, or only the live recogniser's.
         batch_size: Examples per training step.
         split: The split that `test` and `predict` use.
+        simulated: Add simulated dialogues to the training split until it has this many of them.
     """
 
     def __init__(
         self,
-        source: Source = "dstc2",
+        source: Source = "demo",
         database: str | Path | None = None,
         input: Input = "transcript",
         batch_size: int = 30,
         split: Split = "test",
+        simulated: int = 0,
     ) -> None:
         super().__init__()
         if input not in get_args(Input):
             raise InputError(f"input is {input!r}. Choose from {', '.join(get_args(Input))}.")
         self.source, self.database, self.input = source, database, input
-        self.batch_size, self.split = batch_size, split
+        self.batch_size, self.split, self.simulated = batch_size, split, simulated
 
     @cached_property
     def corpus(self) -> Corpus:
-        return self.source if isinstance(self.source, Corpus) else load_corpus(self.source, self.database)
+        corpus = self.source if isinstance(self.source, Corpus) else load_corpus(self.source, self.database)
+        return with_simulated(corpus, self.simulated)
+
+    @property
+    def prefix(self) -> str:
+        """What the names of `test`'s figures start with in a logger."""
+        return "val" if self.split == "dev" else self.split
 
     def record(self) -> dict[str, Any]:
         """Which data this is, for checkpoints and results."""
-        return {"source": portable(self.corpus.source), "input": self.input, "hashes": self.corpus.hashes}
+        corpus = self.corpus
+        return {
+            "source": portable(corpus.source),
+            "input": self.input,
+            "hashes": corpus.hashes | {"domain": hashlib.sha256(corpus.domain.json.encode()).hexdigest()},
+            "simulated": all(dialogue.simulated for dialogues in corpus.splits.values() for dialogue in dialogues),
+        }
 
     def prepare_data(self) -> None:
         """Under DDP, one process downloads and parses before the others read."""

@@ -10,7 +10,7 @@ from pytorch_lightning import LightningModule
 from torch import Tensor
 
 import dialogue_pipeline
-from dialogue_pipeline.domain import Corpus, Dialogue, Domain, InputError
+from dialogue_pipeline.domain import Dialogue, Domain, InputError
 from dialogue_pipeline.metrics.ratios import Ratios
 from dialogue_pipeline.rules.replay import Trace
 from dialogue_pipeline.stages import checkpoint as format
@@ -49,7 +49,7 @@ class Stage(LightningModule):
         self._scores: dict[str, list[Ratios]] = {}
         self.register_load_state_dict_post_hook(_forget)
 
-    def survey(self, corpus: Corpus) -> dict[str, Any]:
+    def survey(self, data: CorpusDataModule) -> dict[str, Any]:
         """The assets, from the training split and the domain."""
         raise NotImplementedError
 
@@ -73,10 +73,12 @@ class Stage(LightningModule):
 
     # Building and storing
 
-    def prepare(self, corpus: Corpus) -> Self:
+    def prepare(self, data: CorpusDataModule) -> Self:
         """Build the layers for this corpus, unless they exist. `fit` calls it."""
+        corpus = data.corpus
         if self.assets is None:
-            self.domain, self.assets = corpus.domain, self.survey(corpus)
+            self.domain = corpus.domain
+            self.assets = self.survey(data)
             self.build(self.assets)
         else:
             self.domain = self.domain.extended_to(corpus.domain, self.origin, corpus.source, their_rows=True)
@@ -94,7 +96,7 @@ class Stage(LightningModule):
             "format": format.FORMAT,
             "version": dialogue_pipeline.__version__,
             "model": format.describe(self),
-            "domain": self.domain.to_plain(),
+            "domain": self.domain.json,
             "run": self.run,
         }
 
@@ -105,7 +107,7 @@ class Stage(LightningModule):
         stored, ours = entry["model"]["class_path"], format.describe(self)["class_path"]
         if stored != ours:
             raise InputError(f"{name} holds a {stored}, not a {ours}. Name the checkpoint of this model.")
-        self.restore(entry["model"], Domain.from_plain(entry["domain"]))
+        self.restore(entry["model"], Domain.from_json(entry["domain"]))
         self.run = self.run | entry["run"]
 
     @classmethod
@@ -155,7 +157,7 @@ class Stage(LightningModule):
 
     def setup(self, stage: str) -> None:
         if stage == "fit":
-            self.prepare(self.data.corpus)
+            self.prepare(self.data)
             seed = os.environ.get("PL_GLOBAL_SEED")
             self.run |= {"data": self.data.record(), "seed": None if seed is None else int(seed)}
 
@@ -192,6 +194,10 @@ class Stage(LightningModule):
             data.corpus.domain, self.origin, data.corpus.source, their_rows=data.database is not None
         )
         self._scores = {}
+        ontology = self.scoring_domain.ontology
+        ours = {ontology.label(slot): slot for slot in ontology.requestable}
+        theirs = data.corpus.domain.ontology
+        self._renamed = {s: ours.get(theirs.label(s), s) for s in theirs.requestable if s not in ontology.requestable}
 
     def on_test_start(self) -> None:
         self.on_validation_start()
@@ -200,7 +206,8 @@ class Stage(LightningModule):
         self.on_validation_start()
 
     def predict_step(self, batch: list[Dialogue], batch_idx: int) -> Traces:
-        return self.trace(batch, self.scoring_domain)
+        renamed = {old: new for old, new in self._renamed.items() if old != new}
+        return self.trace([dialogue.renamed(renamed) for dialogue in batch] if renamed else batch, self.scoring_domain)
 
     def test_step(self, batch: list[Dialogue], batch_idx: int) -> Traces:
         traces = self.predict_step(batch, batch_idx)
@@ -221,7 +228,7 @@ class Stage(LightningModule):
         self._publish("val")
 
     def on_test_epoch_end(self) -> None:
-        self._publish({"dev": "val"}.get(self.data.split, self.data.split))
+        self._publish(self.data.prefix)
 
     def _publish(self, prefix: str) -> None:
         self.results = {

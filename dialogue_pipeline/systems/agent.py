@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 import torch
 
-from dialogue_pipeline.corpora.tables import read_database
+from dialogue_pipeline.corpora.domains import read_database
 from dialogue_pipeline.domain import Act, Context, Domain, InputError, Row, State, System, Utterance
 from dialogue_pipeline.rules.contexts import read_context
 from dialogue_pipeline.rules.guard import guarded_answers, is_understood

@@ -1,7 +1,27 @@
 """The data of a whole pipeline."""
 
-from dialogue_pipeline.stages.data import CorpusDataModule
+from collections.abc import Sequence
+from typing import Any
+
+from dialogue_pipeline.domain import Dialogue
+from dialogue_pipeline.stages.data import CorpusDataModule, Source
 
 
 class PipelineDataModule(CorpusDataModule):
     """Each logged reply. `PipelineSystem` swaps the labelled state for its frozen tracker's."""
+
+
+class EpisodeDataModule(CorpusDataModule):
+    """How many simulated dialogues `ReinforcedSystem` plays. Their tasks come from the corpus.
+
+    Args:
+        batch_size: Dialogues per training step.
+        episodes: Dialogues per epoch.
+    """
+
+    def __init__(self, source: Source = "demo", batch_size: int = 128, episodes: int = 6400, **kwargs: Any) -> None:
+        super().__init__(source, batch_size=batch_size, **kwargs)
+        self.episodes = episodes
+
+    def examples(self, dialogues: Sequence[Dialogue]) -> range:
+        return range(self.episodes)

@@ -9,7 +9,6 @@ from torch import Tensor, nn
 
 from dialogue_pipeline.domain import (
     Context,
-    Corpus,
     Dialogue,
     Domain,
     Generator,
@@ -25,7 +24,7 @@ from dialogue_pipeline.metrics.tracking import TrackingScores
 from dialogue_pipeline.rules.replay import Trace, learnable, replay, with_generator, with_policy
 from dialogue_pipeline.rules.step import act, listen
 from dialogue_pipeline.stages.checkpoint import Spec, describe, instantiate
-from dialogue_pipeline.stages.data import DIALOGUES_PER_SCORING_BATCH
+from dialogue_pipeline.stages.data import DIALOGUES_PER_SCORING_BATCH, CorpusDataModule
 from dialogue_pipeline.stages.stage import PREDICTED, Stage, Traces
 
 ROLES: dict[str, type] = {"tracker": Tracker, "policy": Policy, "generator": Generator}
@@ -67,18 +66,20 @@ class PipelineSystem(Stage):
         return {role: getattr(self, role) for role in ROLES}
 
     @property
-    def learners(self) -> list[Stage]:
-        return [stage for stage in (self.policy, self.generator) if isinstance(stage, Stage)]
+    def frozen(self) -> list[str]:
+        """The roles that are not trained here."""
+        return ["tracker"]
 
     def settings(self) -> dict[str, Any]:
         return super().settings() | {role: describe(stage) for role, stage in self.stages.items()}
 
-    def prepare(self, corpus: Corpus) -> Self:
-        if isinstance(self.tracker, Stage) and self.tracker.assets is None:
-            raise InputError("PipelineSystem needs a trained tracker. Fit the tracker first, and pass its checkpoint.")
-        for stage in self.stages.values():
+    def prepare(self, data: CorpusDataModule) -> Self:
+        corpus = data.corpus
+        for role, stage in self.stages.items():
             if isinstance(stage, Stage):
-                stage.prepare(corpus)
+                if role in self.frozen and stage.assets is None:
+                    raise InputError(f"{type(self).__name__} needs a trained {role}. Fit one, and pass its checkpoint.")
+                stage.prepare(data)
         if isinstance(self.tracker, Stage) and (extra := _slots(self.tracker.domain) - _slots(corpus.domain)):
             raise InputError(
                 f"{self.tracker.origin} comes from another ontology: {corpus.source} has no slot "
@@ -86,7 +87,7 @@ class PipelineSystem(Stage):
             )
         self.domain, self.assets = corpus.domain, {}
         self.settings()  # a stage that cannot be stored should fail now, not after training
-        self._freeze_tracker()
+        self._freeze()
         return self
 
     def restore(self, spec: Spec, domain: Domain) -> None:
@@ -94,16 +95,17 @@ class PipelineSystem(Stage):
         for role, stage in self.stages.items():
             if isinstance(stage, Stage):
                 stage.restore(spec["init_args"][role], domain)
-        self._freeze_tracker()
+        self._freeze()
 
     def train(self, mode: bool = True) -> Self:
         super().train(mode)
-        self._freeze_tracker()
+        self._freeze()
         return self
 
-    def _freeze_tracker(self) -> None:
-        if isinstance(self.tracker, nn.Module):
-            self.tracker.requires_grad_(False).eval()
+    def _freeze(self) -> None:
+        for role, stage in self.stages.items():
+            if isinstance(stage, nn.Module) and role in self.frozen:
+                stage.requires_grad_(False).eval()
 
     def on_fit_start(self) -> None:
         """The frozen tracker reads the training and dev dialogues once, for all epochs."""
@@ -121,7 +123,8 @@ class PipelineSystem(Stage):
 
     def loss(self, batch: list[Trace]) -> Tensor:
         tracked = [self._tracked[trace.dialogue.id][trace.position] for trace in batch]
-        return sum((stage.loss(tracked) for stage in self.learners), torch.zeros((), device=self.device))
+        learners = [stage for stage in (self.policy, self.generator) if isinstance(stage, Stage)]
+        return sum((stage.loss(tracked) for stage in learners), torch.zeros((), device=self.device))
 
     def validation_examples(self, dialogues: Sequence[Dialogue]) -> list[Trace]:
         return learnable(self._remembered(dialogues))

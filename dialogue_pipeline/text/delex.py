@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from dialogue_pipeline.domain import DONTCARE, Act, Say
+from dialogue_pipeline.domain import DONTCARE, NO, YES, Act, Say
 
+UNSPOKEN = DONTCARE, YES, NO  # a sentence expresses these without saying them
 PLACEHOLDER = re.compile(r"\[[^\s\[\]]+\]")
 
 
@@ -17,7 +18,7 @@ def placeholder(slot: str, occurrence: int = 1) -> str:
 
 def is_spoken(act: Act) -> bool:
     """Whether a sentence for this act must contain its value."""
-    return act.value is not None and act.value != DONTCARE and act.type != Say.EXCEPT
+    return act.value not in (None, *UNSPOKEN) and act.type != Say.EXCEPT
 
 
 def keywords(acts: Iterable[Act]) -> dict[str, str]:

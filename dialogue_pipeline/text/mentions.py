@@ -20,11 +20,11 @@ class Phrasebook:
 
     def __init__(self, entries: Iterable[tuple[str, str, str]]) -> None:
         """Each entry is a phrase, and the slot and value that it stands for."""
-        self._meanings: dict[tuple[str, ...], dict[tuple[str, str], None]] = {}
+        self.meanings: dict[tuple[str, ...], dict[tuple[str, str], None]] = {}
         lengths: dict[str, set[int]] = {}
         for phrase, slot, value in entries:
             if key := tuple(words(phrase)):
-                self._meanings.setdefault(key, {})[slot, value] = None
+                self.meanings.setdefault(key, {})[slot, value] = None
                 lengths.setdefault(key[0], set()).add(len(key))
         self._lengths = {first: sorted(found, reverse=True) for first, found in lengths.items()}
 
@@ -34,6 +34,6 @@ class Phrasebook:
         for start, word in enumerate(sentence):
             for length in self._lengths.get(word, ()):
                 if start >= free and start + length <= len(sentence):
-                    for slot, value in self._meanings.get(tuple(sentence[start : start + length]), ()):
+                    for slot, value in self.meanings.get(tuple(sentence[start : start + length]), ()):
                         free = start + length
                         yield Mention(start, free, slot, value)

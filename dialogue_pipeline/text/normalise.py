@@ -3,13 +3,15 @@
 import re
 import unicodedata
 
-_APOSTROPHES = re.compile("['`\u2018\u2019\u02bc]")
-_WORD = re.compile(r"[^\W_]+")
+LEAD_IN = "OK, "
+
+_IGNORED = re.compile("['`\u2018\u2019\u02bc\u0300-\u036f]")  # apostrophes and accents
+_WORD = re.compile(r"\d+(?:[.,]\d+)*|(?:[^\W\d_]|[\u0900-\u0eff\u3099\u309a])+|[$£€¥₹%+#]")
 
 
 def words(text: str) -> list[str]:
-    """Lower-case words without punctuation: "I'd like Thai!" gives id, like, thai."""
-    return _WORD.findall(_APOSTROPHES.sub("", unicodedata.normalize("NFKC", text).casefold()))
+    """Lower-case words and numbers, without punctuation or accents: "I'd pay £9.50!" gives id, pay, £, 9.50."""
+    return _WORD.findall(_IGNORED.sub("", unicodedata.normalize("NFKD", text).casefold()))
 
 
 def normalise(text: str) -> str:
@@ -31,3 +33,8 @@ def finish(text: str) -> str:
     text = re.sub(r"\s+([.,;:?!])", r"\1", " ".join(text.split()))
     text = re.sub(r"(?<=, )(?!I\b)[A-Z](?=[a-z])", lambda match: match[0].lower(), text)
     return re.sub(r"(?:^|(?<=[.?!] ))\w", lambda match: match[0].upper(), text)
+
+
+def presentable(reply: str) -> str:
+    """A reply that opens with a capital and closes with a stop, with its values still spelt as in the database."""
+    return LEAD_IN * reply[:1].islower() + reply + "." * (not reply.endswith((".", "?", "!")))

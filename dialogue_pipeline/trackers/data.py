@@ -1,10 +1,11 @@
-"""Turns with what the user said in each, for trackers that read one turn at a time."""
+"""What trackers train on: single turns, or whole dialogues."""
 
 import random
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from dialogue_pipeline.domain import DONTCARE, Act, Dialogue, Intent, Say, Turn
+from dialogue_pipeline.domain import DONTCARE, Act, Dialogue, Input, Intent, Say, Turn, Utterance
+from dialogue_pipeline.domain.acts import raised_slots
 from dialogue_pipeline.stages.data import CorpusDataModule, Source
 from dialogue_pipeline.text.normalise import normalise
 
@@ -31,7 +32,7 @@ class TrackerDataModule(CorpusDataModule):
     """
 
     def __init__(
-        self, source: Source = "dstc2", batch_size: int = 50, swap: float = 0.5, misheard: float = 0.5, **kwargs: Any
+        self, source: Source = "demo", batch_size: int = 50, swap: float = 0.5, misheard: float = 0.5, **kwargs: Any
     ) -> None:
         super().__init__(source, batch_size=batch_size, **kwargs)
         self.swap, self.misheard = swap, misheard
@@ -63,11 +64,52 @@ class TrackerDataModule(CorpusDataModule):
         return example
 
 
+class Hearing(NamedTuple):
+    """A dialogue, and which of its inputs to hear. "n-best" is the live recogniser's lists without their parses."""
+
+    dialogue: Dialogue
+    input: Input | Literal["n-best"]
+
+    @property
+    def utterances(self) -> list[Utterance]:
+        if self.input == "n-best":
+            return [Utterance(turn.heard("asr-live").hypotheses) for turn in self.dialogue.turns]
+        return [turn.heard(self.input) for turn in self.dialogue.turns]
+
+
+class DialogueDataModule(CorpusDataModule):
+    """Whole labelled dialogues.
+
+    Args:
+        batch_size: Dialogues per training step.
+        together: Train on transcripts and on recogniser output, so that one model takes both. The batch
+            recogniser's output is never used when `input` is "asr-live".
+    """
+
+    def __init__(self, source: Source = "demo", batch_size: int = 32, together: bool = True, **kwargs: Any) -> None:
+        super().__init__(source, batch_size=batch_size, **kwargs)
+        self.together = together
+
+    def examples(self, dialogues: Sequence[Dialogue]) -> list[Hearing]:
+        hearings = []
+        for number, dialogue in enumerate(dialogues):
+            if not all(turn.speech for turn in dialogue.turns):
+                hearings.append(Hearing(dialogue, "transcript"))
+            elif not self.together:
+                hearings.append(Hearing(dialogue, self.input))
+            else:
+                hearings.append(Hearing(dialogue, "transcript"))
+                hearings.append(Hearing(dialogue, "asr-live" if self.input == "asr-live" else "asr"))
+                if number % 4 == 0:
+                    hearings.append(Hearing(dialogue, "n-best"))
+        return hearings
+
+
 def _informs(turn: Turn, earlier_goals: dict[str, str]) -> dict[str, str]:
     """The goals that this turn set, said again or agreed to."""
     said = {(act.slot, act.value) for act in turn.user_acts if act.type == Intent.INFORM}
     if (Intent.THIS, DONTCARE) in said:
-        said |= {(act.slot, DONTCARE) for act in turn.system_acts if act.type in (Say.REQUEST, Say.CONFIRM, Say.SELECT)}
+        said |= {(slot, DONTCARE) for slot in raised_slots(turn.system_acts)}
     if Intent.AFFIRM in turn.intents:
         said |= {(act.slot, act.value) for act in turn.system_acts if act.type == Say.CONFIRM}
     return {slot: v for slot, v in turn.goals.items() if (slot, v) in said or earlier_goals.get(slot) != v}

@@ -14,11 +14,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from dialogue_pipeline.domain import DONTCARE, Act, Context, Corpus, Domain, Reading, Utterance
+from dialogue_pipeline.domain import DONTCARE, Act, Context, Domain, Reading, Utterance
 from dialogue_pipeline.nn.attention import masked
 from dialogue_pipeline.nn.batching import map_distinct, number_distinct
 from dialogue_pipeline.nn.lstm_bank import LSTMBank, Packed, pack, run_lstms
 from dialogue_pipeline.rules.update import THRESHOLD
+from dialogue_pipeline.stages.data import CorpusDataModule
 from dialogue_pipeline.stages.roles import TrackerStage
 from dialogue_pipeline.text.normalise import normalise
 from dialogue_pipeline.text.tokenizer import END, Tokenizer
@@ -95,7 +96,8 @@ class GLADTracker(TrackerStage):
         super().__init__()
         self.save_hyperparameters()
 
-    def survey(self, corpus: Corpus) -> dict[str, Any]:
+    def survey(self, data: CorpusDataModule) -> dict[str, Any]:
+        corpus = data.corpus
         ontology = corpus.domain.ontology
         turns = [turn for dialogue in corpus.split("train") for turn in dialogue.turns]
         self.slots, self.requestable = list(ontology.informable), list(ontology.requestable)
@@ -121,7 +123,8 @@ class GLADTracker(TrackerStage):
 
     def values(self, domain: Domain) -> list[list[str]]:
         """What is scored, slot by slot."""
-        informable = [[*domain.ontology.informable[slot], DONTCARE] for slot in self.slots]
+        ontology = domain.ontology
+        informable = [[*ontology.informable.get(slot, ()), DONTCARE] for slot in self.slots]
         return [*informable, self.requestable, self.intents]
 
     def value_texts(self, domain: Domain) -> list[list[str]]:
@@ -230,9 +233,16 @@ class GLADTracker(TrackerStage):
         beliefs: list[dict[str, dict[str, float]]] = [{} for _ in contexts]
         for slot, of_slot, probabilities in zip(self.slots, values, informed, strict=False):
             best = probabilities.argmax(1)
-            for number in np.flatnonzero(probabilities.max(1) > THRESHOLD):
+            for number in (
+                np.flatnonzero(probabilities.max(1) > THRESHOLD) if slot in domain.ontology.informable else ()
+            ):
                 beliefs[number][slot] = {of_slot[best[number]]: float(probabilities[number, best[number]])}
         return [
-            Reading(belief, dict(zip(self.requestable, asked, strict=True)), dict(zip(self.intents, did, strict=True)))
+            Reading(
+                belief,
+                dict(zip(self.requestable, asked, strict=True)),
+                dict(zip(self.intents, did, strict=True)),
+                informed={slot: tuple(of_slot) for slot, of_slot in belief.items()},
+            )
             for belief, asked, did in zip(beliefs, requested.tolist(), intended.tolist(), strict=True)
         ]

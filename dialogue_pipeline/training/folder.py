@@ -27,12 +27,18 @@ class RunFolder:
         shared: dict[str, Any] = {
             "dirpath": self.path,
             "enable_version_counter": False,
-            "save_on_train_epoch_end": True,
         }
         return [
-            _EarlyStopping(figure, patience=patience, mode=mode, check_on_train_epoch_end=True),
-            ModelCheckpoint(filename=self.best.stem, monitor=figure, mode=mode, save_weights_only=True, **shared),
-            ModelCheckpoint(filename=self.last.stem, **shared),
+            _EarlyStopping(figure, patience=patience, mode=mode, check_on_train_epoch_end=False),
+            ModelCheckpoint(
+                filename=self.best.stem,
+                monitor=figure,
+                mode=mode,
+                save_weights_only=True,
+                save_on_train_epoch_end=False,
+                **shared,
+            ),
+            ModelCheckpoint(filename=self.last.stem, save_on_train_epoch_end=True, **shared),
         ]
 
     def holds(self, checkpoint: Path, run: dict[str, Any]) -> bool:

@@ -1,5 +1,6 @@
 """LightningCLI for any stage or system."""
 
+import math
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from pytorch_lightning.loggers import Logger, WandbLogger
 
 from dialogue_pipeline.corpora.files import write_bytes
 from dialogue_pipeline.domain import InputError
+from dialogue_pipeline.evaluation.simulated import SimulatedUsers
 from dialogue_pipeline.evaluation.writer import ResultWriter
 from dialogue_pipeline.stages.checkpoint import find_checkpoint
 from dialogue_pipeline.stages.data import CorpusDataModule
@@ -64,6 +66,9 @@ class StageCLI(LightningCLI):
         add("--name", type=str | None, help="The W&B run's name. Default: the model's class.")
         add("--group", type=str | None, help="The W&B group. Default: the name of the output folder.")
         add("--patience", type=int, default=3, help="Stop after this many epochs without a gain on dev.")
+        add(
+            "--simulate", type=int, default=0, help="After a system's test, score it against this many simulated users."
+        )
         add("--overwrite", action="store_true", help="Replace a run that is in the output folder.")
         add("--online", action="store_true", help="Send the run to Weights & Biases.")
         add("--trust", action="store_true", help="Let checkpoints import classes from outside this package.")
@@ -134,7 +139,7 @@ class StageCLI(LightningCLI):
             raise folder.refuse("an unfinished run with other settings")
         if not self.config.overwrite and folder.model.exists() and checkpoint != folder.last:
             raise folder.refuse("a finished run")
-        model.prepare(self.datamodule.corpus)
+        model.prepare(self.datamodule)
         model.run |= self.identity
         self._make_trainer(folder.callbacks(model, self.config.patience))
         if checkpoint is None and self.trainer.is_global_zero:
@@ -143,8 +148,9 @@ class StageCLI(LightningCLI):
         if not self.trainer.fast_dev_run:  # type: ignore[attr-defined]
             folder.finish(self.trainer)
 
-    def score(self, callbacks: list[Callback] | None = None) -> None:
-        self._make_trainer([*(callbacks or []), SampleDialogues(), ResultWriter(self.folder.path)])
+    def score(self) -> None:
+        users = SimulatedUsers(self.folder.path, self.config.simulate)
+        self._make_trainer([users, SampleDialogues(), ResultWriter(self.folder.path)])
         options = {"return_predictions": False} if self.command == "predict" else {"verbose": False}
         getattr(self.trainer, self.command)(self.stage, datamodule=self.datamodule, **options)
 
@@ -171,6 +177,8 @@ class StageCLI(LightningCLI):
             extra["enable_checkpointing"] = False
         elif given.precision is None and given.accelerator != "cpu" and torch.cuda.is_available():
             extra["precision"] = "bf16-mixed" if torch.cuda.is_bf16_supported(False) else "16-mixed"
+        if (given.max_epochs or 0) > 0 and given.check_val_every_n_epoch:  # the last epoch must have a score
+            extra["check_val_every_n_epoch"] = math.gcd(given.max_epochs, given.check_val_every_n_epoch)
         self.trainer = self.instantiate_trainer(**extra)
         if self.trainer.is_global_zero:
             write_bytes(self.folder.path / f"{self.command}.yaml", yaml.safe_dump(self.settings).encode())

@@ -19,6 +19,7 @@ from dialogue_pipeline.training.lightning import StageCLI
 log = logging.getLogger(__name__)
 
 TRACKER = "tracker"
+SIMULATED_USERS = 2000
 
 
 class Step(Struct, forbid_unknown_fields=True):
@@ -69,14 +70,12 @@ def train(
         tracker: A checkpoint to use in place of the recipe's tracker stage.
         tracker_only: Stop after the tracker.
     """
-    steps, folder, overwrite = read_recipe(recipe), RunFolder(out), "overwrite" in settings
+    steps, folder = read_recipe(recipe), RunFolder(out)
     names = [step.name for step in steps]
     if (tracker or tracker_only) and TRACKER not in names:
         raise InputError(f"The recipe {recipe} has no stage named {TRACKER}. Choose another recipe.")
     if tracker and (tracker_only or names[-1] == TRACKER):
         raise InputError("With --tracker there is nothing left to train. Use evaluate to score it.")
-    if not overwrite and folder.model.exists() and (folder.path / METRICS_FILE).exists() and not folder.last.exists():
-        raise folder.refuse("a finished run")
     if tracker_only:
         steps = steps[: names.index(TRACKER) + 1]
     checkpoints = {TRACKER: find_checkpoint(tracker).resolve()} if tracker else {}
@@ -87,6 +86,7 @@ def train(
     commands = {}
     for step in steps:
         given = {"name": step.name, "group": folder.path.name, "out": places[step.name]} | step.settings
+        given |= {"simulate": SIMULATED_USERS} if step is steps[-1] else {}
         given |= {key: checkpoints[name] for key, name in step.checkpoints.items()}
         given |= {key: value for key, value in settings.items() if key.partition(".")[0] not in names}
         given |= {k.partition(".")[2]: v for k, v in settings.items() if k.partition(".")[0] == step.name}
@@ -97,6 +97,12 @@ def train(
     for step in steps:
         model, resume = _fit_and_test(commands[step.name], Path(recipe).stem, resume, step is steps[-1])
     return model
+
+
+def refuse_finished(out: Path, overwrite: bool) -> None:
+    folder = RunFolder(out)
+    if not overwrite and folder.model.exists() and (folder.path / METRICS_FILE).exists() and not folder.last.exists():
+        raise folder.refuse("a finished run")
 
 
 def _fit_and_test(args: list[str], recipe: str, resume: bool, last: bool) -> tuple[Stage, bool]:
@@ -115,7 +121,7 @@ def _fit_and_test(args: list[str], recipe: str, resume: bool, last: bool) -> tup
                 return fit.stage, False
         model = Stage.load_from_checkpoint(folder.model, trust=True)  # this command has just made or checked it
         if last or not finished or not (folder.path / METRICS_FILE).exists():
-            fit = StageCLI("test", args, model, fit.logger)
+            fit = StageCLI("test", [*args, "--data.simulated=0"], model, fit.logger)
             fit.score()
         return model, finished
     finally:

@@ -1,0 +1,39 @@
+"""The `simulate` command."""
+
+from pathlib import Path
+
+from dialogue_pipeline.cli.tables import print_table
+from dialogue_pipeline.corpora.sources import load_corpus
+from dialogue_pipeline.domain import Input, InputError
+from dialogue_pipeline.evaluation import simulated
+from dialogue_pipeline.stages.checkpoint import find_checkpoint
+from dialogue_pipeline.systems.agent import load
+from dialogue_pipeline.text.normalise import printable
+
+
+def simulate(
+    model: str,
+    database: str | None,
+    trust: bool,
+    data: str | None,
+    split: str,
+    input: Input | None,
+    dialogues: int,
+    seed: int,
+    out: str | None,
+) -> None:
+    agent = load(model, database, trust)
+    trained_on = getattr(agent.system, "run", {}).get("data", {})
+    input = input or trained_on.get("input", "transcript")
+    source = data or (None if trained_on.get("simulated") else trained_on.get("source"))
+    recorded = load_corpus(source).split(split) if source else ()
+    if input != "transcript" and not any(turn.speech for dialogue in recorded for turn in dialogue.turns):
+        raise InputError("There is no speech-recogniser output to draw on. Use --input transcript.")
+    result = simulated.simulate(agent, recorded, dialogues, input, split == "test", seed)
+    folder = Path(out) if out else find_checkpoint(model).parent / f"simulate-{split}-{input}"
+    result.save(folder)
+    rows = [[key, f"{mean:.4f}", f"{low:.4f} to {high:.4f}"] for key, (mean, low, high) in result.intervals.items()]
+    print_table(
+        ["", input, "95% interval"], [*rows, *([key, f"{share:.4f}", ""] for key, share in result.shares.items())]
+    )
+    print(printable(f"The failures are in {folder / 'failures.jsonl'}"))

@@ -1,0 +1,6 @@
+# dialogue-pipeline fit --config match_tracker --data.source dstc2 --data.input asr --out runs/match
+model:
+  class_path: dialogue_pipeline.MatchTracker
+data:
+  class_path: dialogue_pipeline.DialogueDataModule
+trainer: {max_epochs: 6, check_val_every_n_epoch: 3, gradient_clip_val: 1}

@@ -1,0 +1,117 @@
+"""CamRest676 (Wen et al. 2017): typed Wizard-of-Oz dialogues."""
+
+from pathlib import Path
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from dialogue_pipeline.corpora.cache import Parsed
+from dialogue_pipeline.corpora.cambridge import DATABASE, SLOTS, WEN, restaurants
+from dialogue_pipeline.corpora.domains import read_database
+from dialogue_pipeline.corpora.downloads import Download
+from dialogue_pipeline.corpora.files import parse_json, read_bytes
+from dialogue_pipeline.corpora.inference import SystemActs, user_acts
+from dialogue_pipeline.domain import Act, Dialogue, InputError, Intent, Say, Task, Turn
+
+DOWNLOADS = (
+    Download(f"{WEN}data/CamRest676.json", "ee197af04792060be4cda3079d79c177664d4329080717b8c1600f328fb9d5b1"),
+    Download(f"{WEN}resource/CamRestOTGY.json", "d600473a747e300711a7fb0e42be7351ad180496c215d5052ff7ebb9a2a285bc"),
+    Download(
+        f"{WEN}resource/CamRestHDCSemiDict.json", "44b455b50ce36000bd108d654aa56df210691251603b538e0079831db5534368"
+    ),
+    DATABASE,
+)
+MARK = DOWNLOADS[0].name
+
+
+class _Ontology(Struct):
+    informable: dict[str, list[str]]
+    requestable: list[str]
+
+
+class _Label(Struct):
+    act: str
+    slots: list[tuple[str, str]]
+
+
+class _User(Struct):
+    transcript: str
+    slu: list[_Label]
+
+
+class _Wizard(Struct):
+    sent: str
+    asked: list[str | list[str]] = field(name="DA", default_factory=list)
+
+
+class _Turn(Struct):
+    usr: _User
+    sys: _Wizard
+
+
+class _Goal(Struct, rename="kebab"):
+    constraints: list[tuple[str, str]]
+    request_slots: list[str]
+    text: str = ""
+
+
+class _Dialogue(Struct):
+    dialogue_id: int
+    dial: list[_Turn]
+    goal: _Goal
+    finished: bool
+
+
+def find_files(folder: Path) -> list[Path]:
+    return [folder / download.name for download in DOWNLOADS]
+
+
+def parse(folder: Path, files: list[Path]) -> Parsed:
+    """Three fifths train, in file order. Wen's own lists of words for slots and values join ours."""
+    corpus, described, lexicon, table = files
+    given = parse_json(read_bytes(described), _Ontology, described)
+    said = parse_json(read_bytes(lexicon), dict[str, list[str]], lexicon)
+    ontology = restaurants(given.informable, dict.fromkeys(_slot(s) for s in (*given.requestable, "name")))
+    synonyms = {
+        slot: {v: tuple(dict.fromkeys((*ontology.synonyms[slot].get(v, ()), *said.get(v, ())))) for v in values}
+        for slot, values in ontology.informable.items()
+    }
+    aliases = {_slot(s): (*ontology.aliases.get(_slot(s), ()), *said.get(s, ())) for s in given.requestable}
+    ontology = replace(ontology, synonyms=synonyms, aliases=aliases)
+    reader = SystemActs(read_database(table, ontology))
+    dialogues = tuple(_dialogue(d, reader) for d in parse_json(read_bytes(corpus), list[_Dialogue], corpus))
+    for dialogue in dialogues:
+        if not dialogue.turns or any(turn.goals.keys() - ontology.informable.keys() for turn in dialogue.turns):
+            raise InputError(
+                f"{corpus}, dialogue {dialogue.id}: no turns, or a slot that {described.name} lacks. Correct it."
+            )
+    train, dev = len(dialogues) * 3 // 5, len(dialogues) * 4 // 5
+    return Parsed(ontology, {"train": dialogues[:train], "dev": dialogues[train:dev], "test": dialogues[dev:]})
+
+
+def _dialogue(given: _Dialogue, reader: SystemActs) -> Dialogue:
+    """The user speaks first, and the wizard last: that reply is the dialogue's `farewell`."""
+    turns: list[Turn] = []
+    text, goals = "", {}
+    acts: tuple[Act, ...] = (Act(Say.WELCOME),)
+    for index, turn in enumerate(given.dial):
+        pairs = [(label.act, *pair) for label in turn.usr.slu for pair in label.slots]
+        earlier, goals = goals, {_slot(s): value for act, s, value in pairs if act == Intent.INFORM and s != "slot"}
+        requests = tuple(dict.fromkeys(_slot(value) for _, slot, value in pairs if slot == "slot"))
+        said = user_acts(goals, earlier, requests)
+        turns.append(Turn(index, acts, text, turn.usr.transcript, said, goals, requests, faulty=not index))
+        text = turn.sys.sent
+        asked = tuple(Act(Say.REQUEST, _slot(slot)) for slot in turn.sys.asked if isinstance(slot, str))
+        acts = (
+            tuple(
+                act for act in reader.read(text, goals, False) if not asked or act.type not in (Say.OTHER, Say.REQUEST)
+            )
+            + asked
+        )
+    goal = given.goal
+    task = Task(dict(goal.constraints), tuple(map(_slot, goal.request_slots)), goal.text, finished=given.finished)
+    return Dialogue(str(given.dialogue_id), tuple(turns), task, farewell=text)
+
+
+def _slot(name: str) -> str:
+    return SLOTS.get(name, name)

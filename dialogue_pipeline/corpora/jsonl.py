@@ -1,0 +1,204 @@
+"""Our own corpus format: JSON Lines, with a header and then one dialogue a line."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from dialogue_pipeline.corpora.columns import TRUTH
+from dialogue_pipeline.corpora.domains import describe, read_database, table_path, to_domain
+from dialogue_pipeline.corpora.files import parse_json, read_bytes, write_json_lines
+from dialogue_pipeline.corpora.inference import SystemActs, user_acts
+from dialogue_pipeline.domain import Act, Corpus, Dialogue, Domain, InputError, Ontology, Split, Task, Turn, Utterance
+
+FORMAT = 1
+SIMULATED_BESIDE_A_TABLE = 2000
+
+
+class _Record(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    pass
+
+
+class Header(_Record):
+    """Names a table or a domain.yaml, or holds the ontology and rows itself.
+
+    Attributes:
+        simulated: How many simulated dialogues to add to the training split.
+        seed: Decides the split of dialogues that name none.
+    """
+
+    version: int
+    table: str | None = None
+    ontology: Ontology | None = None
+    rows: list[dict[str, str]] = []
+    simulated: int | None = None
+    seed: int = 0
+
+
+class TurnRecord(_Record):
+    user: str
+    system: str = ""
+    goals: dict[str, str | int | float | bool] | None = None
+    requests: tuple[str, ...] = ()
+    system_acts: tuple[Act, ...] | None = None
+    user_acts: tuple[Act, ...] | None = None
+    speech: Utterance | None = None
+    index: int | None = None
+    faulty: bool = False
+
+
+class _TaskRecord(_Record):
+    constraints: dict[str, str]
+    requests: tuple[str, ...] = ()
+    text: str = ""
+    success: bool | None = None
+    finished: bool = True
+
+
+class DialogueRecord(_Record):
+    turns: list[TurnRecord]
+    id: str | int | None = None
+    split: Split | None = None
+    task: _TaskRecord | None = None
+    voice: str | None = None
+    simulated: bool = False
+    farewell: str = ""
+
+
+def export(corpus: Corpus, path: str | Path, simulated: int | None = None) -> None:
+    """Write a corpus, with its domain, as one file."""
+    write_json_lines(path, [header_of(corpus.domain, simulated), *records_of(corpus)])
+
+
+def header_of(domain: Domain, simulated: int | None = None) -> Header:
+    return Header(FORMAT, None, domain.ontology, domain.database.plain_rows(), simulated)
+
+
+def records_of(corpus: Corpus) -> Iterator[DialogueRecord]:
+    for split, dialogues in corpus.splits.items():
+        for dialogue in dialogues:
+            turns = [
+                TurnRecord(
+                    t.transcript,
+                    t.system_text,
+                    dict(t.goals),
+                    t.requests,
+                    t.system_acts,
+                    t.user_acts,
+                    t.speech,
+                    None if t.index == n else t.index,
+                    t.faulty,
+                )
+                for n, t in enumerate(dialogue.turns)
+            ]
+            task = _TaskRecord(*msgspec.structs.astuple(dialogue.task)) if dialogue.task else None
+            yield DialogueRecord(turns, dialogue.id, split, task, dialogue.voice, dialogue.simulated, dialogue.farewell)  # type: ignore[arg-type]
+
+
+def files_of(path: Path) -> list[Path]:
+    """The corpus, and the files that its header names."""
+    header, _ = _lines(path)
+    table = header.table and path.parent / Path(header.table).expanduser()
+    return [path, table, table_path(table)] if table else [path]
+
+
+def read(path: Path, database: Any = None) -> tuple[Domain, dict[str, tuple[Dialogue, ...]], int]:
+    """The domain, the splits, and how many simulated dialogues the header asks for."""
+    header, lines = _lines(path)
+    if header.table:
+        domain = to_domain(*describe(path.parent / Path(header.table).expanduser(), database=database))
+    else:
+        assert header.ontology is not None
+        domain = Domain(header.ontology, header.rows) if database is None else read_database(database, header.ontology)
+    records = ((f"{path}, line {n}", parse_json(line, DialogueRecord, f"{path}, line {n}")) for n, line in lines)
+    wanted = header.simulated if header.simulated is not None else SIMULATED_BESIDE_A_TABLE * bool(header.table)
+    return *to_splits(records, domain, header.seed), wanted
+
+
+def to_splits(
+    records: Iterable[tuple[str, DialogueRecord]], domain: Domain, seed: int = 0
+) -> tuple[Domain, dict[str, tuple[Dialogue, ...]]]:
+    """The dialogues by split, and the domain with the values that they wish for. Each record comes with its place."""
+    reader = _Reader(domain)
+    splits: dict[str | None, list[Dialogue]] = {"train": [], "dev": [], "test": [], None: []}
+    ids: set[str] = set()
+    for number, (place, record) in enumerate(records, 1):
+        dialogue = reader.dialogue(record, str(number if record.id is None else record.id), place)
+        if dialogue.id in ids:
+            raise InputError(f'{place}: an earlier dialogue has the id "{dialogue.id}" too. Give each its own.')
+        ids.add(dialogue.id)
+        splits[record.split].append(dialogue)
+    unsplit = splits.pop(None)
+    Random(seed).shuffle(unsplit)
+    for split in ("dev", "test"):
+        if not splits[split] and len(ids) > 2:
+            splits[split] = [unsplit.pop() for _ in range(min(len(unsplit), max(1, len(ids) // 10)))]
+    splits["train"] += unsplit
+    complete = Domain(domain.ontology.with_values(reader.values), domain.database)
+    return complete, {str(name): tuple(dialogues) for name, dialogues in splits.items() if dialogues}
+
+
+def _lines(path: Path) -> tuple[Header, list[tuple[int, bytes]]]:
+    lines = [(number, line) for number, line in enumerate(read_bytes(path).splitlines(), 1) if line.strip()]
+    place = f"{path}, line {lines[0][0] if lines else 1}"
+    first = parse_json(lines[0][1], dict[str, Any], place) if lines else {}
+    if isinstance(first.get("version"), int) and first["version"] > FORMAT:
+        raise InputError(f"{place}: corpus format {first['version']} is newer than this release reads. Upgrade it.")
+    if "version" not in first or ("table" in first) == ("ontology" in first):
+        raise InputError(f'{place}: the first line must be a header, such as {{"version": 1, "table": "hotels.csv"}}.')
+    header = parse_json(lines[0][1], Header, place)
+    if header.ontology and any(header.ontology.name_slot not in row for row in header.rows):
+        raise InputError(f'{place}: a row has no "{header.ontology.name_slot}". Give every row its name.')
+    return header, lines[1:]
+
+
+class _Reader:
+    def __init__(self, domain: Domain) -> None:
+        self._domain, self._ontology = domain, domain.ontology
+        self._slots = {name.casefold(): s for s in self._ontology.slots for name in (self._ontology.label(s), s)}
+        self.values: dict[str, dict[str, None]] = {slot: {} for slot in self._ontology.informable}
+
+    @cached_property
+    def _system_acts(self) -> SystemActs:
+        return SystemActs(self._domain)
+
+    def dialogue(self, record: DialogueRecord, id: str, place: str) -> Dialogue:
+        if not record.turns:
+            raise InputError(f"{place}: the dialogue has no turns. Add some, or remove the line.")
+        turns: list[Turn] = []
+        for number, turn in enumerate(record.turns):
+            where, earlier = f"{place}, turn {number + 1}", turns[-1].goals if turns else {}
+            goals = earlier if turn.goals is None else dict(self._goal(*wish, where) for wish in turn.goals.items())
+            requests = tuple(self._slot(slot, self._ontology.requestable, where) for slot in turn.requests)
+            system = (
+                self._system_acts.read(turn.system, earlier, not turns)
+                if turn.system_acts is None
+                else turn.system_acts
+            )
+            user = user_acts(goals, earlier, requests) if turn.user_acts is None else turn.user_acts
+            index = number if turn.index is None else turn.index
+            faulty = turn.faulty or not turn.system.strip()
+            turns.append(Turn(index, system, turn.system, turn.user, user, goals, requests, turn.speech, faulty))
+        task = Task(*msgspec.structs.astuple(record.task)) if record.task else None
+        return Dialogue(id, tuple(turns), task, record.voice, record.simulated, record.farewell)
+
+    def _slot(self, name: str, allowed: Iterable[str], where: str) -> str:
+        slot = self._slots.get(name.strip().casefold())
+        if slot is None or slot not in allowed:
+            raise InputError(f'{where}: "{name}" is not one of the slots {", ".join(allowed)}. Correct it.')
+        return slot
+
+    def _goal(self, name: str, given: object, where: str) -> tuple[str, str]:
+        slot, value = self._slot(name, self._ontology.informable, where), " ".join(str(given).casefold().split())
+        if slot in self._ontology.negations:
+            value = TRUTH.get(value, value)
+        if not self._domain.knows(slot, value):
+            values = self._domain.database.values(slot, value) if value and slot not in self._ontology.negations else []
+            if len(values) != 1:
+                raise InputError(f'{where}: "{given}" cannot be a goal for {slot}. Give one value, or "dontcare".')
+            self.values[slot][value := values[0]] = None
+        return slot, value

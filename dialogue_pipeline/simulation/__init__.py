@@ -1,0 +1,1 @@
+"""Simulated users, and dialogues made with them."""

@@ -1,0 +1,220 @@
+"""Putting a simulated user's acts into words."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from itertools import groupby
+from random import Random
+
+from dialogue_pipeline.domain import DONTCARE, HIGHEST, LOWEST, YES, Act, Domain, Intent
+from dialogue_pipeline.domain.numbers import NUMBER
+from dialogue_pipeline.rules.templates import phrase
+from dialogue_pipeline.simulation.grammar import choose, fill_in, nonsense, patterns, slip
+from dialogue_pipeline.text.matcher import EXTREMES, NUMERALS
+
+_WISHES = Intent.INFORM, Intent.DENY, *Intent.BOUNDS
+_NAMES_SLOT = re.compile(r"\{(label|is|be|being|amount)\}")
+_CURRENCIES = {"£": "pounds", "$": "dollars", "€": "euros"}
+
+
+class Speaker:
+    """Writes from the patterns in wordings.yaml.
+
+    Args:
+        held_out: Use the patterns that are kept out of training.
+    """
+
+    def __init__(self, domain: Domain, random: Random, held_out: bool = False) -> None:
+        self._domain, self._ontology, self._random = domain, domain.ontology, random
+        self._patterns, self._usual = patterns(held_out), patterns(False)
+        plain = (self._ontology.informable[slot] for slot in self._ontology.searchable)
+        self._owners = Counter(value for values in plain for value in values)
+        self._unit = cache(self._find_unit)
+
+    def say(self, acts: Sequence[Act], raised: Sequence[str] = (), kind: str = "chat") -> str:
+        """A message with these acts, after a question about the `raised` slots. With no acts, a line of that kind."""
+        random, types = self._random, [act.type for act in acts]
+        wishes = [act for act in acts if act.type in _WISHES]
+        parts = [self._write(t) for t in types if t in (Intent.HELLO, Intent.AFFIRM, Intent.NEGATE, Intent.ACKNOWLEDGE)]
+        if wishes:
+            said = self._wishes(wishes, raised)
+            parts.append(self._write("also", wish=said) if Intent.ALSO in types else said)
+        if Intent.ALTERNATIVE in types and all(wish.type == Intent.DENY for wish in wishes):
+            parts.append(self._write(Intent.ALTERNATIVE))
+        parts += [self._write("check", act) for act in acts if act.type == Intent.CONFIRM]
+        if requests := [act for act in acts if act.type == Intent.REQUEST]:
+            parts.insert(0 if wishes and random.random() < 0.2 else len(parts), self._requests(requests))
+        parts += [self._write(t) for t in types if t in (Intent.REPEAT, Intent.RESTART, Intent.THANKS, Intent.BYE)]
+        if not acts:
+            parts = [
+                self._write(kind)
+                if random.random() < 0.8
+                else " ".join(nonsense(random) for _ in range(random.randrange(4)))
+            ]
+        if random.random() < 0.1:
+            parts.insert(0, self._write("filler"))
+        if random.random() < 0.12:
+            parts.insert(
+                random.choice((0, len(parts))), " ".join(nonsense(random) for _ in range(random.choice((1, 1, 2, 3))))
+            )
+        text = " ".join(" ".join(parts).split()).replace(" '", "'")
+        return re.sub(r" ([,.?:])", r"\1", slip(text, random) if random.random() < 0.08 else text)
+
+    def _wishes(self, wishes: list[Act], raised: Sequence[str]) -> str:
+        """Some stand around the noun in one sentence, and the rest follow alone."""
+        random = self._random
+        groups = [[wish] for wish in wishes if wish.type not in Intent.BOUNDS]
+        groups += [list(of) for _, of in groupby((w for w in wishes if w.type in Intent.BOUNDS), lambda w: w.slot)]
+        if len({wish.slot for wish in wishes}) == len(wishes):
+            random.shuffle(groups)
+        framed = random.random() < (0.25 if raised and len(groups) == 1 else 0.6)
+        placed: dict[str, list[str]] = {"before": [], "after": [], "alone": []}
+        for group in groups:
+            wish, kind = group[0], self._kind(group)
+            answers = list(raised) == [wish.slot]
+            if wish.value == DONTCARE and wish.slot in self._ontology.negations and random.random() < 0.35:
+                kind = "needless"
+            if answers and len(groups) == 1 and f"{kind}.raised" in self._usual and random.random() < 0.75:
+                return self._write(f"{kind}.raised")
+            ambiguous = kind in ("value", "deny") and self._owners[wish.value or ""] > 1 and not answers
+            places = [place for place in ("before", "after") if f"{kind}.{place}" in self._usual]
+            place = random.choice(places) if framed and places and random.random() < 0.9 else "alone"
+            if place == "before" and (
+                ambiguous or placed["after"] or (kind in ("deny", "no") and random.random() < 0.8)
+            ):
+                place = "after"
+            key = "name.deny" if kind == "name" and wish.type == Intent.DENY else f"{kind}.{place}"
+            placed[place].append(self._write(key, *group, named=ambiguous, answers=answers))
+        before, after, sentences = " ".join(placed["before"]), self._joined(placed["after"]), placed["alone"]
+        if before or after:
+            if random.random() < 0.2 and not (before and after):
+                sentences.insert(0, self._write("something", wish=before or after))
+            else:
+                sentences.insert(0, self._write("frame", wish=f"{before} {self._write('noun')} {after}"))
+        return self._joined(sentences)
+
+    def _kind(self, group: list[Act]) -> str:
+        wish, ontology = group[0], self._ontology
+        if wish.type in Intent.BOUNDS:
+            return "between" if len(group) > 1 else "bound"
+        if wish.value == DONTCARE or wish.slot in ontology.negations:
+            return str(wish.value)
+        if wish.slot == ontology.name_slot:
+            return "name"
+        if wish.slot in ontology.numeric:
+            return "extreme" if wish.value in (LOWEST, HIGHEST) else "number"
+        return "deny" if wish.type == Intent.DENY else "value"
+
+    def _requests(self, requests: list[Act]) -> str:
+        random, ontology = self._random, self._ontology
+        together = [act for act in requests if act.slot not in ontology.negations]
+        if len(together) > 1 and random.random() < 0.8:
+            labels = [self._label(str(act.slot)) for act in together]
+            joint = f"{', '.join(labels[:-1])} {random.choice(('and', 'and', 'and the', ''))} {labels[-1]}"
+            rest = [self._requests([act]) for act in requests if act not in together]
+            return self._joined([self._write("request", label=joint), *rest])
+        sentences = []
+        for act in requests:
+            slot = str(act.slot)
+            kinds = ["request"] * 4 + ["request.one"] * (2 * (slot in ontology.searchable))
+            kinds += ["request.number"] * (slot in ontology.numeric)
+            names = ontology.label(slot), *ontology.aliases.get(slot, ())
+            kinds += [f"request.{name}" for name in names if f"request.{name}" in self._usual]
+            kind = "request.yes" if slot in ontology.negations else random.choice(kinds)
+            sentences.append(self._write(kind, Act(Intent.INFORM, slot, YES if slot in ontology.negations else "{}")))
+        return self._joined(sentences)
+
+    def _joined(self, parts: list[str]) -> str:
+        return " ".join(word for part in parts for word in (self._write("join") if part is not parts[0] else "", part))
+
+    def _write(self, kind: str, *acts: Act, named: bool = False, answers: bool = False, **given: str) -> str:
+        """A random pattern of that kind, about these acts. With `named`, one that shows which slot is meant."""
+        for attempt in range(50):
+            pattern = choose(self._random.choice((self._patterns if attempt < 10 else self._usual)[kind]), self._random)
+            if "{or}" in pattern and f"or.{acts[0].type}" not in self._usual:
+                continue
+            if (
+                "{verb}" in pattern
+                and self._field("verb", acts, answers) in ("be", "have")
+                and "{label}" not in pattern
+            ):
+                continue
+            if not named or _NAMES_SLOT.search(pattern):
+                break
+        return fill_in(pattern, lambda name: given[name] if name in given else self._field(name, acts, answers))
+
+    def _field(self, name: str, acts: Sequence[Act], answers: bool) -> str:
+        if name == "noun":
+            return self._ontology.noun
+        act, slot = acts[0], str(acts[0].slot)
+        match name:
+            case "label":
+                return self._label(slot)
+            case "value":
+                return self._value(slot, str(act.value))
+            case "upper":
+                return str(acts[-1].value)
+            case "amount":
+                return self._amount(slot, str(acts[-1].value), answers)
+            case "limit" | "or":
+                return self._write(f"{name}.{act.type}")
+        value = act.value if slot in self._ontology.negations else self._value(slot, str(act.value))
+        return _inflected(phrase(Act(Intent.INFORM, slot, value), self._ontology), name)
+
+    def _label(self, slot: str) -> str:
+        label = self._ontology.label(slot)
+        return self._random.choice((label, label, *self._ontology.aliases.get(slot, ())))
+
+    def _value(self, slot: str, value: str) -> str:
+        random, ontology = self._random, self._ontology
+        synonyms = ontology.synonyms.get(slot, {}).get(value, ())
+        if slot in ontology.numeric and value in EXTREMES:
+            if synonyms and random.random() < 0.7:
+                return random.choice(synonyms)
+            return f"{random.choice(EXTREMES[value])} {self._label(slot)}"
+        if synonyms and random.random() < 0.3:
+            synonym = random.choice(synonyms)
+            return f"{synonym} priced" if synonym.endswith("ly") and "price" in ontology.label(slot) else synonym
+        if slot == ontology.name_slot and random.random() < 0.5:
+            return value.removeprefix("the ")
+        return slip(value, random) if random.random() < 0.04 else value
+
+    def _amount(self, slot: str, number: str, answers: bool) -> str:
+        """A number with whatever shows its slot: its unit, or its label. It stands bare only where that is clear."""
+        random = self._random
+        symbol, unit = self._unit(slot)
+        if number.isdigit() and int(number) < len(NUMERALS) and random.random() < 0.2:
+            number = NUMERALS[int(number)]
+        label = self._label(slot)
+        forms = [f"{number} {label}", f"{number} {label.removesuffix('s')}"]
+        if symbol or unit:
+            spoken = f"{number} {_CURRENCIES.get(symbol, unit or symbol)}"
+            forms = [f"{symbol}{number} {unit}", f"{symbol}{number}{unit if len(unit) < 4 else ''}", spoken, spoken]
+        if answers or self._only_fit(slot, number):
+            forms.append(number)
+        return random.choice(forms)
+
+    def _only_fit(self, slot: str, number: str) -> bool:
+        others = (self._domain.database.numbers(other) for other in self._ontology.numeric if other != slot)
+        return number[0].isdigit() and not any(
+            (n <= 1.2 * float(number)).any() and (n >= float(number) / 1.5).any() for n in others
+        )
+
+    def _find_unit(self, slot: str) -> tuple[str, str]:
+        """What stands before and after the number in the column's cells, or else in its heading."""
+        cell = next((row[slot] for row in self._domain.database.rows.values() if NUMBER.search(row.get(slot, ""))), "0")
+        symbol, *_, unit = (part.strip() for part in NUMBER.split(cell))
+        if not symbol and not unit and (bracketed := re.search(r"\((.+)\)", slot)):
+            unit = bracketed[1]
+        if unit in _CURRENCIES or (not symbol and not unit and "cost" in self._ontology.aliases.get(slot, ())):
+            return unit or "£", ""
+        return symbol, unit
+
+
+def _inflected(said: str, form: str) -> str:
+    """From "serves thai food" to the form that wordings.yaml calls {is}, {be}, {being} or {verb}."""
+    verb, _, rest = said.partition(" ")
+    base = {"is": "be", "has": "have", "does": "", "goes": "go"}.get(verb, verb.removesuffix("s"))
+    going = {"is": "", "has": "with", "does": "that does"}.get(verb, f"{base.removesuffix('e')}ing")
+    return {"is": said, "be": f"{base} {rest}", "being": f"{going} {rest}", "verb": base}[form]

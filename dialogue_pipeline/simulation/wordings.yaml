@@ -1,0 +1,234 @@
+# What simulated users say, in model-written English that fits any domain. (a|b|) is a choice.
+# Each kind has patterns for training and, after "--", patterns that only the test split uses.
+#
+# {noun} what a row is called   {label} a slot   {value} its value   {amount} a number with its unit
+# {is} "serves thai food"   {be} "serve thai food"   {being} "serving thai food"   {verb} "serve"
+#
+# A wish can stand before the noun (.before), after it (.after) or alone (.alone).
+
+frame:
+  - (i'm|i am|we're|we are|) looking for (a|an|a|some) {wish}
+  - (i|we) (want|need|would like|'d like|am after|prefer|would prefer|fancy) (a|an|a|) {wish}
+  - (i|we) (want|need|would like|'d like|am trying|am hoping) to (find|get|book|try|see) (a|an) {wish}
+  - (can|could|would|will) you (please|) (find|find me|suggest|recommend|show me|help me find|get me|give me) (a|an) {wish}
+  - (please|) (find|find me|show me|get me|give me|search for|look for|list|recommend|suggest) (a|an|) {wish}
+  - (do you have|have you got|do you know|do you know of|is there|are there|got) (a|an|any|a) {wish}
+  - (a|an|) {wish} (please|)
+  - (a|an|) {wish}
+  - (how about|what about|then how about|ok how about|let's try|let's go with|maybe) (a|an|) {wish} (instead|then||)
+  - (can|could|may) i (get|have|find) (a|an) {wish}
+  - (tell me about|i need information on|what is|which is|where can i find|help me find) (a|an|a good|a nice) {wish}
+  - "--"
+  - (i'm in the market for|my friend wants|i have been hunting for) a {wish}
+  - (point me to|dig up|line up) a {wish} (for me|)
+  - a {wish} (would be ideal|is what i had in mind|would suit us)
+noun:
+  - "{noun}"
+  - "{noun}"
+  - "{noun}"
+  - "{noun}s"
+  - (one|place|option|thing|one)
+something:
+  - (i want|i need|i'd like|i'm looking for|find me|show me|do you have|is there|how about|what about||) (something|anything|somewhere|one) {wish}
+  - "--"
+  - (dig up|we were hoping for) something {wish}
+join: ["(and|,|, and|.|)", "(,|and)"]
+
+value.before: ["{value}", "{value}", "{value}", "{value} {label}"]
+value.after:
+  - (that|which) {is}
+  - "{being}"
+  - "{being}"
+  - (with|in|for|in the|with a|of|from|on the) {value} ({label}|)
+  - (with|in|for) (the|a|) {label} (of|) {value}
+  - (where the|whose) {label} is {value}
+  - (and it should|and it must|that should|and it has to) {be}
+  - (that is|that's|that has) {value}
+  - "--"
+  - (as long as it|provided it) {is}
+value.alone:
+  - "{value}"
+  - "{value}"
+  - "{value} {label}"
+  - "{value} {label}"
+  - "{being}"
+  - (the|) {value} ({label}|) (please|is fine|would be good|would be nice|sounds good|is ok|then|)
+  - (how about|what about|and|try|let's try|maybe|i said|do you have|is there|are there any) (the|) {value} ({label}|) (instead|then||)
+  - (i|we) (want|need|would like|'d like|prefer|would prefer|like|love|'ll take|'ll have|am looking for) (the|some||) {value} ({label}|) (please|instead||)
+  - (it|the {noun}) (should|must|has to|needs to) {be}
+  - (i want it to|i'd like it to|i need it to) {be}
+  - (the|) {label} (should be|must be|is|has to be|:|) {value}
+  - (actually|on second thought|sorry|wait|i changed my mind|) (make it|make that|change it to|switch to|change the {label} to|let's do) {value} (instead|)
+  - (how about|what about|preferably|ideally|) {being}
+  - (in|in the|for) {value} ({label}|)
+  - "--"
+  - (let us say|put me down for|i would go for) {value}
+  - as for the {label} , {value}
+  - "{value} (suits me|would do nicely)"
+
+name.alone:
+  - "{value}"
+  - (i'm looking for|i want|i need|find|show me|tell me about|do you know|do you have|what about|how about|look up|i'd like) {value} (please|)
+  - (i'm looking for|i want|is there|find|do you have) (a|the) {noun} (called|named|by the name of) {value}
+  - (can you tell me about|i need information on|what do you know about|i'd like to know about|details for) {value}
+  - (it's called|the name is|i mean) {value}
+  - "--"
+  - (pull up|a friend mentioned|i heard good things about) {value}
+name.deny:
+  - (not|anything but|i don't like|i don't want|i hate|other than|except) {value}
+
+dontcare.raised:
+  - (i|we|i really|) (don't|do not|don't really) (care|mind) (at all|much||)
+  - (it|that|) (doesn't|does not|doesn't really) matter (to me||)
+  - (any|anything|any one|any kind|any type|whatever|whichever|either|anywhere|any of them) (is fine|is ok|will do|would be fine|works|please||||)
+  - (no preference|i have no preference|i'm not fussy|not important|i'm easy|surprise me|you choose|i'm flexible|all are fine)
+  - (any|anything|don't care)
+  - "--"
+  - (i honestly don't mind which|it doesn't matter one bit|any at all suits me)
+dontcare.after: ["(in|with|at|of|serving) any {label}", "regardless of (the|) {label}"]
+dontcare.alone:
+  - any {label} (is fine|is ok|will do|would be fine|works|please|||)
+  - (in|with|how about|try|make it) any {label}
+  - (i|we|) (don't|do not|don't really) (care|mind) (about|about the|about the|what|which|the) {label}
+  - (the|) {label} (doesn't matter|does not matter|isn't important|is not important|is irrelevant|can be anything)
+  - (it|) doesn't matter (what|which|about the) {label}
+  - (no preference|i have no preference|i'm not fussy|i'm flexible) (on|about|for) (the|) {label}
+  - (ok|then|please||) (drop|forget|forget about|ignore|remove|never mind|skip) (the|) {label} (then|)
+  - (whatever|whichever|no matter the) {label}
+  - "--"
+  - (really any {label} suits me|i honestly don't mind the {label})
+
+deny.before: ["non {value}"]
+deny.after: ["(that is not|that isn't|but not|not|other than|except|except for|apart from) ({value}|{being})", "(that doesn't|that does not) {be}", "(without|with no|but no) {value} ({label}|)"]
+deny.alone:
+  - (but|just|definitely|||) not ({value}|{value}|{being}|{value} {label}|the {value}) (please|though||)
+  - (anything|any {label}|something|anywhere|whatever) (but|except|other than|apart from|besides|that's not) (the||) {value}
+  - (i|we) (don't|do not|really don't) (want|like|fancy|need) (the|any||) {value} ({label}|)
+  - (i|we) (hate|dislike|can't stand|am sick of|'d rather not have|want to avoid) {value} ({label}|)
+  - (it|the {noun}) (shouldn't|should not|must not|can't) {be}
+  - (nothing|avoid|exclude|skip|no more) {value} ({label}|) (please|)
+  - no {value} {label} please
+  - "--"
+  - (certainly not {value}|i would not want {value}|everything except {value} suits me)
+
+yes.before: ["{label}"]
+yes.after: ["(that|which) {is}", "{being}", "with (a|some||) {label}", "(that has|that offers|that includes|including|that allows) {label}", "--", "(as long as it|provided it) {is}"]
+yes.alone:
+  - "{being}"
+  - with (a||) {label} (please|)
+  - (i|we) (need|want|would like|must have|require|also need|'ll need) (a||) {label}
+  - (it|the {noun}) (should|must|has to|needs to) {be}
+  - "{label} (is a must|is required|is essential|please|would be nice|is important|yes)"
+  - "--"
+  - (we really do need {label}|make sure it {is})
+yes.raised: ["(yes|yeah|yep|sure) (please|i do|definitely||)", "(definitely|i do|absolutely)", "--", "oh yes indeed"]
+no.before: ["(non|no) {label}"]
+no.after: ["(that|which) {is}", "{being}", "(without|with no|and no|but no) {label}", "without (a|any) {label}", "--", "(as long as it|provided it) {is}"]
+no.alone:
+  - "{being}"
+  - (no|without|with no|not) {label} (please|)
+  - no {label}
+  - (i|we) (don't|do not) want (a|any|) {label}
+  - (it|the {noun}) (should|must) {be}
+  - "--"
+  - (certainly no {label}|make sure it {is})
+needless.raised: ["(no|nope|not really|no thanks|no need|not necessarily|no i don't)"]
+needless.alone: ["(i|we) (don't|do not) need (a|) {label}", "{label} (is not needed|isn't necessary|is optional)", "with or without {label}"]
+
+number.before: ["{amount}"]
+number.after: ["(with|that has|of|for|at|with exactly) {amount}", "(that|which) {is}", "(with|where) (a|the|) {label} (of|is|) {value}"]
+number.alone:
+  - (exactly|how about|what about|make it|i want|with|||) {amount} (please|instead||)
+  - (it|the {noun}) (should|must|has to) {be}
+  - (the|) {label} (should be|must be|is|of|) {value}
+  - "--"
+  - (let us say|put me down for) {amount}
+bound.after: ["(with|for|that is|that has|at|costing|||) {limit} {amount}", "(with|where) (a|the|) {label} (of|is|) {limit} {value}", "(with|for|) {amount} {or}"]
+bound.alone:
+  - (with|for|something|how about|what about|make it|i want|i need|only||||) {limit} {amount} (please|instead||)
+  - (it|the {noun}) (should|must|has to|needs to) (be|have) {limit} {amount}
+  - (the|) {label} (should be|must be|is|of||) {limit} {value}
+  - (with|i want|i need||) {amount} {or}
+  - "--"
+  - (let us say|keep it|i would go for) {limit} {amount}
+between.after: ["(with|for|that is||) (between {value} and|from {value} to|{value} to) {amount}"]
+between.alone: ["(something|how about|it should be|||) (between {value} and|from {value} to|{value} to) {amount}", "(the|) {label} (should be|) between {value} and {upper}"]
+limit.under: ["(under|under|below|less than|fewer than|lower than|cheaper than|before|shorter than|smaller than|lighter than|nothing as high as)"]
+limit.atmost: ["(at most|up to|no more than|not more than|max|maximum|a maximum of|not over|nothing over|within|no higher than|not above)"]
+limit.over: ["(over|over|above|more than|higher than|greater than|after|longer than|bigger than|better than|larger than)"]
+limit.atleast: ["(at least|at least|no less than|not less than|min|minimum|a minimum of|not under|no fewer than|not below|nothing under)"]
+or.atmost: ["(or less|or fewer|or under|or below|max|at most|tops|or cheaper)"]
+or.atleast: ["(or more|or above|or higher|or better|or over|plus|+|and up|minimum)"]
+
+extreme.before: ["{value}"]
+extreme.after: ["with the {value}", "that is the {value}"]
+extreme.alone:
+  - (just|i want|i'd like|show me|give me|find|which is|what is|what's|how about|i'll take||) the {value} (one|{noun}|option||) (please|you have||)
+  - "{value} (please|first|possible|)"
+  - "--"
+  - (let us say|put me down for) the {value} one
+also: ["(and|and also|also|plus) {wish}", "{wish} (too|as well|also)"]
+
+request:
+  - (what is|what's|whats|what are) (the|its|their) {label} (please|||)
+  - (can|could|may) i (have|get|know) (the|its|their) {label} (please|||)
+  - (can|could|would) you (tell me|give me|send me) (the|its|their) {label}
+  - (please|) (tell me|give me|send me|show me) (the|its|their) {label}
+  - (i need|i want|i'd like|i would like|i'd like to know|i want to know|do you have|do you know) (the|its|their) {label}
+  - (and|and the|the|and its|what about the|how about the|also the|||) {label} (please|?||)
+  - (and|and the|the||) {label}
+  - (what is|what's|can i have|) the {label} (of|for) (the|that|this) ({noun}|one|place|venue)
+  - "--"
+  - (remind me of|let me have|i wonder about|mind sharing) (the|its) {label}
+request.one:
+  - (what|which) {label} (is it|is that|is it in|does it have|does it {verb}|do they {verb}|do they have|is this|are they in|)
+  - what (kind of|type of|sort of) {label} (is it|does it {verb}|do they {verb}|)
+  - what (does it|do they) {verb}
+request.number: ["how (many|much) {label} (does it have|has it got|is it|are there|)"]
+request.yes: ["(does it|do they|does that one) {be}", "(is there|do they have|does it have|has it got) (a|any||) {label} (there|)", "is {label} (available|included|allowed|ok)", "what about {label} ?", "--", "i wonder whether it {is}"]
+request.price: ["how much (is it|does it cost|is that|do they charge)", "what does it cost", "how (expensive|pricey) is it"]
+request.address: ["where (is it|is it located|can i find it|exactly is it|are they)"]
+request.phone: ["how (can|do) i (call|contact|reach|ring) them"]
+request.name: ["(what is it called|what's it called)"]
+check:
+  - (is it|is that|is this|is this one|is that one|are they|is that {noun}) (a|in the|||) {value} ({label}||) (?|)
+  - (is it|is that|is this) {being} (?|)
+  - (does it|do they|does that one|does this {noun}) {be} (?|)
+  - is (the|its|their) {label} {value}
+  - "--"
+  - (and that one is {value} , is it|can you confirm that it {is})
+
+reqalts:
+  - (is there|do you have|have you got|got|how about|what about|can you suggest|||) (anything|something) else (please|?||)
+  - (show me|give me|i want|i'd like|can i have|is there|do you have|how about|find|try||) (another|a different|some other) (one|{noun}|option|)
+  - (are there|do you have|) any (other|more) (ones|options|{noun}s|suggestions|choices|)
+  - (what else|what else is there|what else do you have|any others|any alternatives|next|next one|other options|more options|anywhere else)
+  - (not that one|i don't like that one|i don't like it|i've been there|not this one) (anything else|what else|)
+  - "--"
+  - (i would rather see another|surely there is something else|let me hear a different one)
+affirm: ["(yes|yes|yeah|yep|yea|sure|right|correct|exactly|ok yes) (please|that's right|it is|i do|||)", "(that's right|that is correct|please do|go ahead|do that|ok do it)", "--", "(oh yes indeed|yes quite so)"]
+negate: ["(no|no|no|nope|nah|wrong|no no)", "(no thanks|that's wrong|that's not right|no that's not it)", "--", "oh no"]
+bye:
+  - (ok|okay|great|perfect||||) (thanks|thank you|thank you very much|thanks a lot|cheers||) (bye|goodbye|good bye|bye bye|see you)
+  - (thanks|thank you|no|no thanks|) (that's all|that is all|that's everything|that will be all|i'm done|that's all i need|nothing else) (thanks|bye|)
+  - (bye|goodbye|quit|exit)
+  - "--"
+  - (much obliged , goodbye|lovely , bye for now)
+thankyou: ["(thanks|thank you|thanks a lot|cheers|thank you so much|many thanks)"]
+ack: ["(ok|okay|i see|alright|got it|cool|nice|great|sounds good|good)"]
+hello: ["(hi|hello|hey|hi there|good morning|good evening|hello there)"]
+vague: ["(i'm looking for|i need|i want|can you find me|help me find|can you recommend) a {noun}", "(can you help me|i need some help|help|what can you do)"]
+repeat: ["(can you repeat that|say that again|repeat|repeat that please|pardon|come again|sorry what was that|what did you say|again please)"]
+restart: ["(ok|let's|can we|please|i want to|i'd like to|||) (start over|start again|restart|begin again|start from scratch|reset|start a new search) (please|)", "(forget everything|clear everything|new search|scrap all that)"]
+filler: ["(uh|um|er|hmm|well|so|oh|okay|ok|and|sorry|actually|ah|alright|now)"]
+chat:
+  - (how are you|who are you|what is your name|are you a robot|are you human|who made you|how old are you|where do you live)
+  - (what's the weather like|will it rain|is it going to snow|what time is it|what day is it) (today|tomorrow|there|)
+  - (tell me|do you know|i want|give me|can you write) a (joke|story|poem|song|secret|riddle)
+  - (i|my dog|my sister|the cat|our neighbour|my boss) (like|likes|hate|hates|lost|found|wants|is looking for) (football|music|my keys|turtles|the news|a nap|chess)
+  - (what is|what's|explain|who invented) (the meaning of life|two plus two|the capital of peru|quantum physics|the internet|love)
+  - (who won|did you watch|when is) the (game|match|election|race|film) (last night|yesterday|)
+  - (hang on|one moment|wait a second|let me think|just a minute|sorry i was talking to someone|this is a test|testing|never mind me)
+  - (lol|haha|hmm|uh|um|wow|oops|blah blah|whatever you say|you are funny|that's interesting|it is a lovely day|i am tired|i am bored)
+  - (book me a flight to the moon|play some music|turn off the lights|set an alarm|call my mother|open the door|order me a taxi)
+  - (the quick brown fox jumps over the lazy dog|i can't find my glasses|nothing is what it seems|it is not my day|there is no place like home)

@@ -1,0 +1,145 @@
+"""Finding a domain's values and slots in a sentence, also where they are misspelt, misheard or cut short."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence, Set
+from functools import lru_cache
+from typing import Final, NamedTuple
+
+from rapidfuzz import fuzz, process
+
+from dialogue_pipeline.domain import HIGHEST, LOWEST, Ontology
+from dialogue_pipeline.domain.numbers import read_number, write_number
+from dialogue_pipeline.text.mentions import Phrasebook
+from dialogue_pipeline.text.normalise import words
+
+LABEL: Final = ""  # the value of a match that names the slot itself
+
+_LEAST_SIMILARITY = 70
+_MOST_MEANINGS = 6  # a word that is part of more values than this points to none of them
+_SEARCHED_WHOLE = 2000  # in a larger lexicon, near words must share their first letter
+NUMERALS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+EXTREMES = {
+    LOWEST: ("lowest", "least", "fewest", "smallest", "shortest"),
+    HIGHEST: ("highest", "most", "largest", "biggest", "greatest", "longest", "best", "top"),
+}
+
+
+class Match(NamedTuple):
+    """Words `start` up to `end` may name this value.
+
+    Attributes:
+        kind: "exact" (also a synonym), "number", "near" (spelt alike), "learned" (often heard for it), "part" (one
+            word of several), or "inside" (any of these, within an exact match of something else).
+        similarity: From 0 to 1.
+    """
+
+    start: int
+    end: int
+    slot: str
+    value: str
+    kind: str = "exact"
+    similarity: float = 1.0
+
+
+class Matcher:
+    """Its cost per sentence hardly depends on the number of values.
+
+    Args:
+        everyday: Words that are never taken for a slip or for a part of a value.
+        learned: For a word, the slots and values that it has stood for, and how often.
+        near: Whether to look beyond exact matches.
+    """
+
+    def __init__(
+        self,
+        ontology: Ontology,
+        everyday: Set[str] = frozenset(),
+        learned: Mapping[str, Sequence[tuple[str, str, float]]] | None = None,
+        near: bool = True,
+    ) -> None:
+        self._everyday, self._learned, self._near = everyday, learned or {}, near
+        self._numeric = [slot for slot in ontology.numeric if slot in ontology.informable]
+        self._phrasebook = Phrasebook(_entries(ontology))
+        parts: dict[str, dict[tuple[str, str], float]] = defaultdict(dict)
+        for phrase, meanings in self._phrasebook.meanings.items():
+            for word in phrase:
+                known = parts[word]
+                if len(known) <= _MOST_MEANINGS or len(phrase) == 1:
+                    for meaning in meanings:
+                        known[meaning] = max(known.get(meaning, 0.0), len(word) / sum(map(len, phrase)))
+        self._parts = {
+            word: {meaning: share for meaning, share in known.items() if share == 1 or len(known) <= _MOST_MEANINGS}
+            for word, known in parts.items()
+        }
+        self._lexicon: dict[str, list[str]] = defaultdict(list)
+        for word in filter(str.isalpha, parts):
+            self._lexicon[self._shelf(word)].append(word)
+        self._look_up = lru_cache(1 << 16)(self._read_word)
+
+    def find(self, sentence: Sequence[str]) -> list[Match]:
+        """The best match of each value at each place."""
+        matches = [Match(*mention) for mention in self._phrasebook.find(sentence)]
+        taken = {position: match for match in matches for position in range(match.start, match.end)}
+        for position, word in enumerate(sentence if self._numeric else ()):
+            number = NUMERALS.index(word) if word in NUMERALS else read_number(word) if word[0].isdigit() else None
+            if number is not None:
+                kind = "inside" if position in taken else "number"
+                matches += [Match(position, position + 1, slot, write_number(number), kind) for slot in self._numeric]
+        if not self._near:
+            return matches
+
+        looked_up = [self._look_up(word) for word in sentence]
+        guesses = []
+        if any(similarity < 1 for _, similarity, _ in looked_up):
+            for start, end, slot, value in self._phrasebook.find([word for word, _, _ in looked_up]):
+                similarity = sum(similarity for _, similarity, _ in looked_up[start:end]) / (end - start)
+                guesses.append(Match(start, end, slot, value, "near", similarity))
+        for position, (_, _, meanings) in enumerate(looked_up):
+            guesses += [Match(position, position + 1, *meaning) for meaning in meanings]
+            if position and (joined := self._phrasebook.meanings.get((sentence[position - 1] + sentence[position],))):
+                guesses += [Match(position - 1, position + 1, *meaning, "near") for meaning in joined]
+        for guess in guesses:
+            if not any(m[2:4] == guess[2:4] and m.start < guess.end and guess.start < m.end for m in matches):
+                covers = [taken.get(position) for position in range(guess.start, guess.end)]
+                matches.append(guess._replace(kind="inside") if all(covers) else guess)
+        return matches
+
+    def _shelf(self, word: str) -> str:
+        return word[0] if len(self._parts) > _SEARCHED_WHOLE else ""
+
+    def _read_word(self, word: str) -> tuple[str, float, list[tuple[str, str, str, float]]]:
+        """The word's likeliest correction, how alike the two are, and all that the word may point to alone."""
+        learned = [(slot, value, "learned", share) for slot, value, share in self._learned.get(word, ())]
+        if word in self._everyday:
+            return word, 1.0, learned
+        alike = [(word, 1.0)]
+        if word not in self._parts and 2 < len(word) < 40:
+            shelf = self._lexicon.get(self._shelf(word), [])
+            found = process.extract(word, shelf, scorer=fuzz.ratio, limit=3, score_cutoff=_LEAST_SIMILARITY)
+            alike = [(other, score / 100) for other, score, _ in found] or alike
+        meanings = [
+            (slot, value, "near" if share == 1 else "part", share * similarity)
+            for other, similarity in alike
+            for (slot, value), share in self._parts.get(other, {}).items()
+            if share == 1 or (value != LABEL and len(other) > 2 and other not in self._everyday)
+        ]
+        return *alike[0], learned + meanings
+
+
+def _entries(ontology: Ontology) -> Iterator[tuple[str, str, str]]:
+    for slot in ontology.slots:
+        for phrase in (ontology.label(slot), *ontology.aliases.get(slot, ())):
+            yield phrase, slot, LABEL
+            yield phrase.removesuffix("s") if phrase.endswith("s") else f"{phrase}s", slot, LABEL
+    for slot, values in ontology.informable.items():
+        if slot in ontology.numeric:
+            yield from ((word, slot, extreme) for extreme, of_extreme in EXTREMES.items() for word in of_extreme)
+        elif slot not in ontology.negations:
+            for value in values:
+                yield value, slot, value
+                if slot == ontology.name_slot and value.startswith("the "):
+                    yield value.removeprefix("the "), slot, value
+                elif slot != ontology.name_slot and not value.isalnum():
+                    yield "".join(words(value)), slot, value
+        for value, synonyms in ontology.synonyms.get(slot, {}).items():
+            yield from ((synonym, slot, value) for synonym in synonyms)

@@ -1,0 +1,218 @@
+"""What one turn says for and against each plausible value, as weighted symbols that do not name the value."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence, Set
+from functools import lru_cache
+from itertools import pairwise
+from typing import Final, NamedTuple
+
+from dialogue_pipeline.domain import DONTCARE, UNHEARD, Act, Domain, Hypothesis, Intent, Say, Utterance
+from dialogue_pipeline.domain.acts import raised_slots
+from dialogue_pipeline.text.matcher import LABEL, Match, Matcher
+from dialogue_pipeline.text.normalise import words
+
+Bag = dict[str, float]
+Pair = tuple[str, str]
+
+NO_WISH: Final = "-"
+WORDING: Final = "~"  # opens each symbol that stands for words
+MAX_WORDS = 200
+MAX_HYPOTHESES = 10
+_MAX_NEW_VALUES = 24
+_LEAST_WEIGHT = 0.04  # a less likely hypothesis counts for the values in it, but its other words are skipped
+_REACH = 7
+
+
+class Evidence(NamedTuple):
+    """Symbols about the whole turn, about each slot, and about each plausible (slot, value)."""
+
+    turn: Bag
+    slots: dict[str, Bag]
+    values: dict[Pair, Bag]
+    mentioned: set[Pair]
+
+
+class Witness:
+    """Gathers evidence in one domain.
+
+    Args:
+        everyday: Words that usually name no value.
+    """
+
+    def __init__(
+        self, domain: Domain, matcher: Matcher, everyday: Set[str]
+    ) -> None:
+        self.domain, self._matcher, self._everyday = domain, matcher, everyday
+        ontology = domain.ontology
+        self._standing = {slot: (NO_WISH, UNHEARD, *ontology.implicit_values(slot)) for slot in ontology.informable}
+        self._matches = lru_cache(1 << 14)(self._find)
+        self._wording = lru_cache(1 << 13)(self._read)
+        self._nature = lru_cache(1 << 12)(self._describe)
+
+    def gather(self, acts: Sequence[Act], utterance: Utterance, carried: Mapping[str, Iterable[str]]) -> Evidence:
+        """The evidence for what the turn mentions, and for the values that were plausible before it."""
+        turn: Bag = defaultdict(float)
+        about: dict[Pair, Bag] = defaultdict(lambda: defaultdict(float))
+        sources = {"live": utterance.hypotheses, "batch": utterance.batch_hypotheses}
+        if len(utterance.hypotheses) == 1 and not utterance.parses and utterance.hypotheses[0].probability == 1:
+            sources = {"typed": utterance.hypotheses}
+        sources = {name: heard[:MAX_HYPOTHESES] for name, heard in sources.items() if heard}
+        for name, hypotheses in sources.items():
+            self._hear(name, hypotheses, 1 / len(sources), turn, about)
+        self._parse(utterance, acts, turn, about)
+        named = [pair for pair in about if pair[1] != LABEL and pair[0] in self._standing]
+        if len(named) > _MAX_NEW_VALUES:
+            named = sorted(named, key=lambda pair: -about[pair].get("evidence", 0.0))[:_MAX_NEW_VALUES]
+        proposed = self._recall(acts, turn, about)
+
+        values: dict[Pair, Bag] = {}
+        for slot, standing in self._standing.items():
+            for value in (*standing, *carried.get(slot, ()), *(v for s, v in (*named, *proposed) if s == slot)):
+                values[slot, value] = self._nature(slot, value) | about.get((slot, value), {})
+        slots = {slot: about.get((slot, LABEL), {}) for slot in self.domain.ontology.slots}
+        return Evidence(turn, slots, values, set(named))
+
+    def _hear(self, source: str, heard: Sequence[Hypothesis], share: float, turn: Bag, about: dict[Pair, Bag]) -> None:
+        # A recogniser is too sure of its first hypothesis.
+        roots = [math.sqrt(hypothesis.probability) for hypothesis in heard]
+        total = sum(roots) or 1.0
+        turn[source], turn[f"{source} confidence"] = 1.0, heard[0].probability
+        weights: dict[Pair, float] = defaultdict(float)
+        for rank, ((text, probability), root) in enumerate(zip(map(_fields, heard), roots, strict=True)):
+            weight = root / total
+            for pair, match in self._matches(text)[2].items():
+                bag, kind = about[pair], f"{source} {match.kind}"
+                bag[kind] += weight
+                bag[f"{source} posterior"] += probability * match.similarity
+                bag[f"{source} spread"] += match.similarity / len(heard)
+                if match.kind != "exact":
+                    bag[f"{match.kind} {match.similarity:.1f}"] += weight * share
+                else:
+                    weights[pair] += probability
+                    bag["evidence"] += weight * share
+                    if rank == 0:
+                        bag[f"{source} first"] = 1.0
+            if weight >= _LEAST_WEIGHT:
+                weight *= share
+                of_turn, of_pairs = self._wording(text)
+                for symbol in of_turn:
+                    turn[symbol] += weight
+                for pair, symbols in of_pairs.items():
+                    bag = about[pair]
+                    for symbol in symbols:
+                        bag[symbol] += weight
+        for pair, probability in weights.items():
+            about[pair][f"{source} log"] = _log(probability)
+
+    def _parse(self, utterance: Utterance, acts: Sequence[Act], turn: Bag, about: dict[Pair, Bag]) -> None:
+        for parse in utterance.parses:
+            turn["slu"] = 1.0
+            turn["slu nothing"] += parse.probability * (not parse.acts)
+            for act in parse.acts:
+                symbol = f"slu {act.type}"
+                turn[symbol] += parse.probability
+                for slot in raised_slots(acts) if act.slot == Intent.THIS else filter(None, [act.slot]):
+                    if act.value is None or self.domain.knows(slot, act.value):
+                        bag = about[slot, act.value or LABEL]
+                        bag[symbol] += parse.probability
+                        bag[f"{symbol} log"] = _log(bag[symbol])
+
+    def _recall(self, acts: Sequence[Act], turn: Bag, about: dict[Pair, Bag]) -> list[Pair]:
+        """Adds what the system has just said. Returns the values that it proposed."""
+        proposed = []
+        for act in acts:
+            symbol = f"said {act.type}"
+            turn[symbol] = 1.0
+            if act.slot is not None:
+                about[act.slot, LABEL][symbol] = 1.0
+                value = DONTCARE if act.type == Say.RELAX else (act.value or "").casefold()
+                if self.domain.knows(act.slot, value):
+                    about[act.slot, value][f"{symbol} value"] = 1.0
+                    if act.type in (Say.CONFIRM, Say.IMPLY, Say.SELECT):
+                        proposed.append((act.slot, value))
+        return proposed
+
+    def _describe(self, slot: str, value: str) -> Bag:
+        if value in self._standing[slot]:
+            return {f"is {value}": 1.0, f"is {value} of {slot}": 1.0}
+        database = self.domain.database
+        bag = {f"value of {slot}": 1.0, "not in table": float(bool(database) and value not in database.index(slot))}
+        if slot in database.numeric and len(database):
+            numbers = database.numbers(slot)
+            bag["in range"] = float((numbers <= 1.2 * float(value)).any() and (numbers >= float(value) / 1.5).any())
+        return bag
+
+    def _find(self, text: str) -> tuple[list[str], list[Match], dict[Pair, Match]]:
+        """The words, their matches, and the first match of each value."""
+        sentence = words(text[: 20 * MAX_WORDS])[:MAX_WORDS]
+        matches = self._matcher.find(sentence)
+        return sentence, matches, {(match.slot, match.value): match for match in reversed(matches)}
+
+    def _read(self, text: str) -> tuple[list[str], dict[Pair, list[str]]]:
+        """The sentence's words and word pairs with its values masked, and the words around each match."""
+        sentence, matches, _ = self._matches(text)
+        plain: list[Match | None] = [None] * len(sentence)  # the match that clearly covers each word
+        for match in matches:
+            if match.kind in ("exact", "number") or (match.kind == "near" and match.similarity > 0.8):
+                for position in range(match.start, match.end):
+                    plain[position] = plain[position] or match
+
+        masked = ["^"]
+        of_turn = []
+        for position, (word, match) in enumerate(zip(sentence, plain, strict=True)):
+            if match is None or match.value == LABEL or word in self._everyday:
+                of_turn.append(word)
+            if match is None or position == match.start:
+                masked.append(word if match is None else _mask(match))
+        masked.append("$")
+        of_turn += [*masked[1:-1], *map(" ".join, pairwise(masked))]
+
+        of_pairs: dict[Pair, list[str]] = defaultdict(list)
+        for match in matches:
+            of_pairs[match.slot, match.value] += self._surroundings(match, sentence, plain, matches)
+        return _marked(of_turn), {pair: _marked(symbols) for pair, symbols in of_pairs.items()}
+
+    def _surroundings(
+        self, match: Match, sentence: list[str], plain: list[Match | None], matches: list[Match]
+    ) -> list[str]:
+        role = "slot" if match.value == LABEL else "value"
+        symbols = []
+        for side, positions in ("before", range(match.start - 1, -1, -1)), ("after", range(match.end, len(sentence))):
+            tokens, last = [], None
+            for position in positions[:_REACH]:
+                other = plain[position]
+                if other is None:
+                    tokens.append(sentence[position])
+                elif other is not last:
+                    own = any(m.slot == match.slot and m.start == other.start and m.end == other.end for m in matches)
+                    tokens.append(f"<{'own' if own else 'other'} {'slot' if other.value == LABEL else 'value'}>")
+                last = other
+            first, second, third, *_ = *tokens, ".", ".", "."
+            near = f"1 {first}", f"2 {second}", f"3 {third}", f"12 {first} {second}", *tokens
+            symbols += [f"{role} {side} {token}" for token in near]
+            if role == "value":
+                symbols.append(f"{match.slot} {side} {first}")
+        said = sentence[match.start : match.end]
+        if role == "slot" or match.kind == "learned" or self._everyday.issuperset(said):
+            symbols += [f"{role} as {' '.join(said)}", f"{role} {match.kind} in everyday words"]
+        if match.kind == "learned":
+            symbols.append(f"{said[0]} for {match.value}")
+        return symbols
+
+
+def _fields(hypothesis: Hypothesis) -> tuple[str, float]:
+    return hypothesis.text, hypothesis.probability
+
+
+def _marked(symbols: list[str]) -> list[str]:
+    return [WORDING + symbol for symbol in dict.fromkeys(symbols)]
+
+
+def _mask(match: Match) -> str:
+    return "<number>" if match.kind == "number" else f"<{match.slot}{' slot' * (match.value == LABEL)}>"
+
+
+def _log(probability: float) -> float:
+    """From 0 at a probability of about 1 in 3,000, to 1 at certainty."""
+    return max(0.0, 1 + math.log(probability + 1e-9) / 8)
