@@ -4,5 +4,5 @@ model:
   class_path: dialogue_pipeline.ReinforcedSystem
 data:
   class_path: dialogue_pipeline.EpisodeDataModule
-trainer: {max_epochs: 5, gradient_clip_val: 1}
-patience: 2
+trainer: {max_epochs: 8, gradient_clip_val: 1}
+patience: 4

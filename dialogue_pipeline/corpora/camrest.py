@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from msgspec import Struct, field
+from msgspec import Struct
 from msgspec.structs import replace
 
 from dialogue_pipeline.corpora.cache import Parsed
@@ -10,8 +10,8 @@ from dialogue_pipeline.corpora.cambridge import DATABASE, SLOTS, WEN, restaurant
 from dialogue_pipeline.corpora.domains import read_database
 from dialogue_pipeline.corpora.downloads import Download
 from dialogue_pipeline.corpora.files import parse_json, read_bytes
-from dialogue_pipeline.corpora.inference import SystemActs, user_acts
-from dialogue_pipeline.domain import Act, Dialogue, InputError, Intent, Say, Task, Turn
+from dialogue_pipeline.domain import Act, Decision, Dialogue, InputError, Intent, Say, Task, Turn
+from dialogue_pipeline.rules.inference import SystemActs, user_acts
 
 DOWNLOADS = (
     Download(f"{WEN}data/CamRest676.json", "ee197af04792060be4cda3079d79c177664d4329080717b8c1600f328fb9d5b1"),
@@ -41,7 +41,6 @@ class _User(Struct):
 
 class _Wizard(Struct):
     sent: str
-    asked: list[str | list[str]] = field(name="DA", default_factory=list)
 
 
 class _Turn(Struct):
@@ -81,7 +80,7 @@ def parse(folder: Path, files: list[Path]) -> Parsed:
     reader = SystemActs(read_database(table, ontology))
     dialogues = tuple(_dialogue(d, reader) for d in parse_json(read_bytes(corpus), list[_Dialogue], corpus))
     for dialogue in dialogues:
-        if not dialogue.turns or any(turn.goals.keys() - ontology.informable.keys() for turn in dialogue.turns):
+        if len(dialogue.turns) < 2 or any(turn.goals.keys() - ontology.informable.keys() for turn in dialogue.turns):
             raise InputError(
                 f"{corpus}, dialogue {dialogue.id}: no turns, or a slot that {described.name} lacks. Correct it."
             )
@@ -90,27 +89,22 @@ def parse(folder: Path, files: list[Path]) -> Parsed:
 
 
 def _dialogue(given: _Dialogue, reader: SystemActs) -> Dialogue:
-    """The user speaks first, and the wizard last: that reply is the dialogue's `farewell`."""
+    """The user speaks first, and the wizard last."""
     turns: list[Turn] = []
-    text, goals = "", {}
-    acts: tuple[Act, ...] = (Act(Say.WELCOME),)
+    goals: dict[str, str] = {}
+    text, decision, entity = "", Decision((Act(Say.WELCOME),)), None
     for index, turn in enumerate(given.dial):
         pairs = [(label.act, *pair) for label in turn.usr.slu for pair in label.slots]
         earlier, goals = goals, {_slot(s): value for act, s, value in pairs if act == Intent.INFORM and s != "slot"}
         requests = tuple(dict.fromkeys(_slot(value) for _, slot, value in pairs if slot == "slot"))
         said = user_acts(goals, earlier, requests)
-        turns.append(Turn(index, acts, text, turn.usr.transcript, said, goals, requests, faulty=not index))
-        text = turn.sys.sent
-        asked = tuple(Act(Say.REQUEST, _slot(slot)) for slot in turn.sys.asked if isinstance(slot, str))
-        acts = (
-            tuple(
-                act for act in reader.read(text, goals, False) if not asked or act.type not in (Say.OTHER, Say.REQUEST)
-            )
-            + asked
-        )
+        turns.append(Turn(index, decision.acts, text, turn.usr.transcript, said, goals, requests, faulty=not index))
+        text, entity = turn.sys.sent, decision.entity or entity
+        decision = reader.read(text, goals, entity)
+    turns.append(Turn(len(turns), decision.acts, text, "", (), goals, (), unanswered=True))
     goal = given.goal
     task = Task(dict(goal.constraints), tuple(map(_slot, goal.request_slots)), goal.text, finished=given.finished)
-    return Dialogue(str(given.dialogue_id), tuple(turns), task, farewell=text)
+    return Dialogue(str(given.dialogue_id), tuple(turns), task)
 
 
 def _slot(name: str) -> str:

@@ -20,7 +20,6 @@ from dialogue_pipeline.domain import (
 )
 
 
-
 class _Record(Struct, rename="kebab", gc=False):
     """Fields that are not declared are skipped without being built, which is what makes reading fast."""
 

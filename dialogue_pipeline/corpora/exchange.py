@@ -20,9 +20,7 @@ _TURN = {
     "index": Value("int32"),
     "faulty": Value("bool"),
 }
-_FEATURES = datasets.Features(
-    id=_TEXT, turns=List(_TURN), task=_TEXT, voice=_TEXT, simulated=Value("bool"), farewell=_TEXT
-)
+_FEATURES = datasets.Features(id=_TEXT, turns=List(_TURN), task=_TEXT, voice=_TEXT, simulated=Value("bool"))
 
 
 def to_datasets(corpus: Corpus) -> datasets.DatasetDict:
@@ -35,7 +33,7 @@ def to_datasets(corpus: Corpus) -> datasets.DatasetDict:
             for turn in record.turns
         ]
         fields = {"id": record.id, "turns": turns, "task": _json(record.task), "voice": record.voice}
-        rows[str(record.split)].append(fields | {"simulated": record.simulated, "farewell": record.farewell})
+        rows[str(record.split)].append(fields | {"simulated": record.simulated})
     info = datasets.DatasetInfo(description=_json(header_of(corpus.domain)))
     return datasets.DatasetDict(
         {split: datasets.Dataset.from_list(of, _FEATURES, info.copy()) for split, of in rows.items()}

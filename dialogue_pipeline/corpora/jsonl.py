@@ -12,8 +12,20 @@ from msgspec import Struct
 from dialogue_pipeline.corpora.columns import TRUTH
 from dialogue_pipeline.corpora.domains import describe, read_database, table_path, to_domain
 from dialogue_pipeline.corpora.files import parse_json, read_bytes, write_json_lines
-from dialogue_pipeline.corpora.inference import SystemActs, user_acts
-from dialogue_pipeline.domain import Act, Corpus, Dialogue, Domain, InputError, Ontology, Split, Task, Turn, Utterance
+from dialogue_pipeline.domain import (
+    Act,
+    Corpus,
+    Dialogue,
+    Domain,
+    InputError,
+    Ontology,
+    Say,
+    Split,
+    Task,
+    Turn,
+    Utterance,
+)
+from dialogue_pipeline.rules.inference import SystemActs, user_acts
 
 FORMAT = 1
 SIMULATED_BESIDE_A_TABLE = 2000
@@ -40,7 +52,7 @@ class Header(_Record):
 
 
 class TurnRecord(_Record):
-    user: str
+    user: str | None = None
     system: str = ""
     goals: dict[str, str | int | float | bool] | None = None
     requests: tuple[str, ...] = ()
@@ -66,7 +78,6 @@ class DialogueRecord(_Record):
     task: _TaskRecord | None = None
     voice: str | None = None
     simulated: bool = False
-    farewell: str = ""
 
 
 def export(corpus: Corpus, path: str | Path, simulated: int | None = None) -> None:
@@ -83,7 +94,7 @@ def records_of(corpus: Corpus) -> Iterator[DialogueRecord]:
         for dialogue in dialogues:
             turns = [
                 TurnRecord(
-                    t.transcript,
+                    None if t.unanswered else t.transcript,
                     t.system_text,
                     dict(t.goals),
                     t.requests,
@@ -96,7 +107,7 @@ def records_of(corpus: Corpus) -> Iterator[DialogueRecord]:
                 for n, t in enumerate(dialogue.turns)
             ]
             task = _TaskRecord(*msgspec.structs.astuple(dialogue.task)) if dialogue.task else None
-            yield DialogueRecord(turns, dialogue.id, split, task, dialogue.voice, dialogue.simulated, dialogue.farewell)  # type: ignore[arg-type]
+            yield DialogueRecord(turns, dialogue.id, split, task, dialogue.voice, dialogue.simulated)  # type: ignore[arg-type]
 
 
 def files_of(path: Path) -> list[Path]:
@@ -166,25 +177,44 @@ class _Reader:
     def _system_acts(self) -> SystemActs:
         return SystemActs(self._domain)
 
+    def _read_acts(self, text: str, goals: dict[str, str], entity: str | None) -> tuple[tuple[Act, ...], str | None]:
+        decision = self._system_acts.read(text, goals, entity)
+        return decision.acts, decision.entity
+
     def dialogue(self, record: DialogueRecord, id: str, place: str) -> Dialogue:
         if not record.turns:
             raise InputError(f"{place}: the dialogue has no turns. Add some, or remove the line.")
         turns: list[Turn] = []
+        entity = None
         for number, turn in enumerate(record.turns):
             where, earlier = f"{place}, turn {number + 1}", turns[-1].goals if turns else {}
             goals = earlier if turn.goals is None else dict(self._goal(*wish, where) for wish in turn.goals.items())
             requests = tuple(self._slot(slot, self._ontology.requestable, where) for slot in turn.requests)
-            system = (
-                self._system_acts.read(turn.system, earlier, not turns)
-                if turn.system_acts is None
-                else turn.system_acts
-            )
+            system = turn.system_acts
+            if system is None:
+                system, offered = (
+                    self._read_acts(turn.system, earlier, entity) if turns else ((Act(Say.WELCOME),), None)
+                )
+                entity = offered or entity
             user = user_acts(goals, earlier, requests) if turn.user_acts is None else turn.user_acts
             index = number if turn.index is None else turn.index
             faulty = turn.faulty or not turn.system.strip()
-            turns.append(Turn(index, system, turn.system, turn.user, user, goals, requests, turn.speech, faulty))
+            turns.append(
+                Turn(
+                    index,
+                    system,
+                    turn.system,
+                    turn.user or "",
+                    user,
+                    goals,
+                    requests,
+                    turn.speech,
+                    faulty,
+                    turn.user is None,
+                )
+            )
         task = Task(*msgspec.structs.astuple(record.task)) if record.task else None
-        return Dialogue(id, tuple(turns), task, record.voice, record.simulated, record.farewell)
+        return Dialogue(id, tuple(turns), task, record.voice, record.simulated)
 
     def _slot(self, name: str, allowed: Iterable[str], where: str) -> str:
         slot = self._slots.get(name.strip().casefold())

@@ -103,6 +103,7 @@ class Context(Struct, frozen=True, forbid_unknown_fields=True):
         acts: The system's latest acts. Empty before the greeting.
         entity: Key of the row under discussion.
         offered: Keys of the rows offered since the wishes last changed.
+        text: The system's latest sentence.
         memory: The tracker's own data.
         voice: Whose wording the generator imitates. None is the commonest in training.
     """
@@ -111,6 +112,7 @@ class Context(Struct, frozen=True, forbid_unknown_fields=True):
     acts: tuple[Act, ...] = ()
     entity: str | None = None
     offered: tuple[str, ...] = ()
+    text: str = ""
     memory: Any = None
     voice: str | None = None
     ended: bool = False

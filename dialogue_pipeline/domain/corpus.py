@@ -23,6 +23,7 @@ class Turn(Struct, frozen=True, array_like=True, gc=False):
         goals: The user's accumulated goal after this turn.
         speech: The recogniser's output, in a spoken corpus.
         faulty: The logged system malfunctioned here. The turn is scored, but its reply is not learned.
+        unanswered: The system had the last word, so there is nothing here for a tracker to be scored on.
     """
 
     index: int
@@ -34,6 +35,7 @@ class Turn(Struct, frozen=True, array_like=True, gc=False):
     requests: tuple[str, ...]
     speech: Utterance | None = None
     faulty: bool = False
+    unanswered: bool = False
 
     @property
     def intents(self) -> frozenset[str]:
@@ -63,17 +65,13 @@ class Task(Struct, frozen=True, array_like=True):
 
 
 class Dialogue(Struct, frozen=True, array_like=True):
-    """One conversation. `voice` tells apart logged systems that word the same acts differently.
-
-    `farewell` is the system's reply to the last turn, where one was recorded.
-    """
+    """One conversation. `voice` tells apart logged systems that word the same acts differently."""
 
     id: str
     turns: tuple[Turn, ...]
     task: Task | None = None
     voice: str | None = None
     simulated: bool = False
-    farewell: str = ""
 
     def renamed(self, slots: dict[str, str]) -> "Dialogue":
         """A copy in which requestable slots go by other names, such as a model's own."""

@@ -16,11 +16,12 @@ from dialogue_pipeline.rules.replay import Trace
 from dialogue_pipeline.stages.stage import PREDICTED, Stage
 
 METRICS_FILE = "metrics.json"
+COUNTS_FILE = "counts.json"
 FORMAT = 1
 
 
 class ResultWriter(Callback):
-    """Writes metrics.json, predictions.jsonl, tracker_output.json and report.html after `test`.
+    """Writes metrics.json, predictions.jsonl, tracker_output.json, counts.json and report.html after `test`.
 
     After `predict`, it writes predictions.jsonl alone.
     """
@@ -53,7 +54,7 @@ class ResultWriter(Callback):
             "model": type(model).__name__,
             "split": data.split,
             "data": data.record(),
-            "training": {key: value for key, value in model.run.items() if key in ("recipe", "seed", "data")},
+            "training": {key: value for key, value in model.run.items() if key in ("recipe", "seed", "data", "config")},
         }
         self.on_predict_end(trainer, model)
         if "tracker" in model.roles:
@@ -70,6 +71,7 @@ class ResultWriter(Callback):
             conditions=model.results,
             failures=[failure for trace in self.traces if (failure := blame(trace, scores))],
         )
+        write_bytes(self.folder / COUNTS_FILE, msgspec.json.encode(model.counts_by_dialogue()))
         write_json(self.folder / METRICS_FILE, scores | {"conditions": model.results, "run": run})
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from dialogue_pipeline.domain import Act, Domain
 from dialogue_pipeline.metrics.ratios import Count, Ratios
-from dialogue_pipeline.rules.replay import Trace
+from dialogue_pipeline.rules.replay import Trace, has_reply
 from dialogue_pipeline.text.normalise import squeeze
 
 
@@ -28,6 +28,6 @@ class ActScores(Ratios):
         super().__init__(list(compare_acts((), ())), domain)
 
     def count(self, traces: list[Trace]) -> Iterator[Count]:
-        for trace in traces:
+        for trace in filter(has_reply, traces):
             for key, right in compare_acts(trace.decided.acts, trace.turn.system_acts).items():
                 yield key, right, 1

@@ -27,6 +27,8 @@ class TrackingScores(Ratios):
         scheduled_from = schedule_start(traces[0].dialogue, self.domain)
         for trace in traces:
             state, turn = trace.state, trace.turn
+            if turn.unanswered:
+                continue
             yield "joint_goal", state.goals == turn.goals, 1
             if trace.position >= scheduled_from:
                 yield "joint_goal_official", state.goals == turn.goals, 1

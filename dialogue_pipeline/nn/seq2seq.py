@@ -38,7 +38,7 @@ def glorot_normal(module: nn.Module) -> None:
             nn.init.xavier_normal_(parameter)
 
 
-def _run(lstm: nn.LSTM, *inputs: Any) -> Any:
+def run_lstm(lstm: nn.LSTM | nn.LSTMCell, *inputs: Any) -> Any:
     """On a CPU without bfloat16 instructions, an LSTM under autocast crashes."""
     with torch.autocast("cpu", enabled=False):
         return lstm(*inputs)
@@ -59,7 +59,7 @@ class Encoder(nn.Module):
         tokens = pad([[*sequence, END] for sequence in sequences], self.embedding.weight.device)
         lengths = torch.tensor([len(sequence) + 1 for sequence in sequences])
         embedded = self.dropout(self.embedding(tokens))
-        states, (last, _) = _run(self.lstm, pack_padded_sequence(embedded, lengths, True, enforce_sorted=False))
+        states, (last, _) = run_lstm(self.lstm, pack_padded_sequence(embedded, lengths, True, enforce_sorted=False))
         return Memory(pad_packed_sequence(states, True)[0], tokens != PAD, torch.cat([last[-2], last[-1]], -1))
 
 
@@ -109,7 +109,7 @@ class Decoder(nn.Module):
     def _steps(
         self, tokens: Tensor, state: tuple[Tensor, Tensor], memory: Memory, keys: Tensor, adjust: Adjustment | None
     ) -> tuple[Tensor, tuple[Tensor, Tensor]]:
-        hidden, state = _run(self.lstm, self.dropout(self.embedding(tokens)), state)
+        hidden, state = run_lstm(self.lstm, self.dropout(self.embedding(tokens)), state)
         context = self.attention(hidden, keys, memory.states, memory.real)
         logits = self.output(self.dropout(torch.cat([hidden, context], -1)))
         return (adjust(logits, hidden, context) if adjust else logits), state

@@ -10,7 +10,7 @@ from dialogue_pipeline.text.mentions import Phrasebook
 from dialogue_pipeline.text.normalise import LEAD_IN, normalise, words
 
 DENIALS = frozenset({"no", "none", "nothing", "not", "isnt", "arent", "doesnt", "dont", "cannot", "cant"})
-_OTHERS = frozenset({"other", "others", "else", "more", "another"})
+OTHERS = frozenset({"other", "others", "else", "more", "another"})
 
 
 def is_faithful(text: str, context: Context, domain: Domain) -> bool:
@@ -21,7 +21,7 @@ def is_faithful(text: str, context: Context, domain: Domain) -> bool:
 def acts_are_true(context: Context, domain: Domain) -> bool:
     """Whether the facts, the count and any "no match" in the context's acts agree with the database."""
     acts, database = context.acts, domain.database
-    row = database.rows.get(context.entity or "") if any(act.type == Say.OFFER for act in acts) else None
+    row = database.rows.get(context.entity or "")
     for act in acts:
         if act.slot == Say.COUNT and act.slot not in domain.ontology.slots:
             if act.value != str(len(domain.matches(context.state))):
@@ -49,8 +49,8 @@ def _nothing_matches(context: Context, domain: Domain) -> bool:
 
 
 def meets_goal(context: Context, domain: Domain) -> bool:
-    """Whether the row that the acts offer, if any, satisfies the tracked goal."""
-    offers = any(act.type == Say.OFFER for act in context.acts)
+    """Whether the row that the acts offer or describe, if any, satisfies the tracked goal."""
+    offers = any(act.type in (Say.OFFER, Say.INFORM) and act.slot != Say.COUNT for act in context.acts)
     return not offers or domain.database.satisfies(context.entity, domain.query(context.state))
 
 
@@ -99,11 +99,11 @@ def _denies_rightly(frame: list[str], acts: tuple[Act, ...]) -> bool:
     types = {act.type for act in acts}
     denies = not DENIALS.isdisjoint(frame)
     if Say.NO_MATCH in types:
-        return denies and (Say.EXCEPT not in types or not _OTHERS.isdisjoint(frame))
+        return denies and (Say.EXCEPT not in types or not OTHERS.isdisjoint(frame))
     if Say.UNKNOWN in types:
         return denies
     # "You don't care about ..." denies no fact.
-    return not denies or (Say.OFFER not in types and any(act.value == DONTCARE for act in acts))
+    return not denies or (types.isdisjoint((Say.OFFER, Say.INFORM)) and any(act.value == DONTCARE for act in acts))
 
 
 @lru_cache(maxsize=8)

@@ -1,11 +1,13 @@
 """Taking back a context that has been in a caller's hands."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec.structs import replace
 
-from dialogue_pipeline.domain import DONTCARE, Act, Context, Domain, InputError, Say
+from dialogue_pipeline.domain import UNHEARD, Act, Context, Domain, InputError, Say
+
+T = TypeVar("T")
 
 
 def read_context(plain: Any, domain: Domain) -> Context:
@@ -21,28 +23,27 @@ def read_context(plain: Any, domain: Domain) -> Context:
     state, ontology, rows = context.state, domain.ontology, domain.database.rows
 
     def known(slot: str | None, value: str) -> bool:
-        return slot in ontology.informable and (value == DONTCARE or domain.knows(slot, value))
+        return slot in ontology.informable and domain.knows(slot, value)
 
     def likely(probabilities: dict[str, float]) -> dict[str, float]:
         return {key: p for key, p in probabilities.items() if 0 <= p <= 1}
 
-    beliefs = {s: {v: p for v, p in likely(belief).items() if known(s, v)} for s, belief in state.beliefs.items()}
+    beliefs = {
+        s: {v: p for v, p in likely(belief).items() if known(s, v or "") or (v == UNHEARD and s in ontology.informable)}
+        for s, belief in state.beliefs.items()
+    }
     excluded = {slot: tuple(v for v in values if known(slot, v)) for slot, values in state.excluded.items()}
     state = replace(
         state,
         goals={slot: value for slot, value in state.goals.items() if known(slot, value)},
         beliefs={slot: belief for slot, belief in beliefs.items() if belief},
         excluded={slot: values for slot, values in excluded.items() if values},
-        bounds={slot: bound for slot, bound in state.bounds.items() if slot in ontology.slots},
+        included={slot: tuple(v for v in values if known(slot, v)) for slot, values in state.included.items()},
+        bounds={slot: bound for slot, bound in state.bounds.items() if slot in ontology.numeric},
         request_beliefs=likely(state.request_beliefs),
         intent_beliefs=likely(state.intent_beliefs),
     )
-    acts = tuple(
-        act
-        for act in context.acts
-        if act.slot in (None, Say.COUNT, *ontology.slots)
-        and (act.slot not in ontology.informable or act.value is None or known(act.slot, act.value.casefold()))
-    )
+    acts = tuple(act for act in context.acts if act.slot in (None, Say.COUNT, *ontology.slots))
     return replace(
         context,
         state=state,
@@ -50,3 +51,11 @@ def read_context(plain: Any, domain: Domain) -> Context:
         entity=context.entity if context.entity in rows else None,
         offered=tuple(key for key in context.offered if key in rows),
     )
+
+
+def read_memory(context: Context, kind: type[T], default: T) -> T:
+    """A tracker's memory, or the default if it is not of the kind that the tracker writes."""
+    try:
+        return msgspec.convert(context.memory, kind)
+    except msgspec.ValidationError:
+        return default

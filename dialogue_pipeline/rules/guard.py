@@ -37,14 +37,17 @@ def _guarded(heard: Context, context: Context, text: str, domain: Domain) -> tup
     state, ontology = heard.state, domain.ontology
     leaves = Intent.BYE in state.intents and not state.changed
     if leaves and not state.asked:
-        return replace(heard, acts=(_BYE,), ended=True), render([_BYE], ontology)
-    if not (context.acts and acts_are_true(context, domain) and meets_goal(context, domain)):
+        text = render([_BYE], ontology)
+        return replace(heard, acts=(_BYE,), text=text, ended=True), text
+    known = context.acts and all(said.type != Say.OTHER for said in context.acts)
+    if not (known and acts_are_true(context, domain) and meets_goal(context, domain)):
         (context,), text = act(RulePolicy(), [heard], domain), ""
     if not (is_understood(heard) or state.informed or any(said.type in _QUESTIONS for said in context.acts)):
-        polite = state.intents & _POLITE and heard.entity
-        context, text = replace(heard, acts=(Act(Say.MORE if polite else Say.REPEAT),)), ""
+        prompt = Say.WELCOME if Intent.HELLO in state.intents else Say.REPEAT
+        prompt = Say.MORE if state.intents & _POLITE and heard.entity else prompt
+        context, text = replace(heard, acts=(Act(prompt),)), ""
     if not says_its_acts(text, context.acts, domain):
         text = render(context.acts, ontology)
     closing = (_BYE,) if leaves else advice(context, domain)
     text = presentable(text) + (f" {render(closing, ontology)}" if closing else "")
-    return replace(context, acts=context.acts + closing, ended=leaves), text
+    return replace(context, acts=context.acts + closing, text=text, ended=leaves), text

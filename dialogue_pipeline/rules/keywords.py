@@ -9,7 +9,7 @@ from dialogue_pipeline.domain import DONTCARE, NO, YES, Act, Context, Domain, In
 from dialogue_pipeline.domain.acts import raised_slots
 from dialogue_pipeline.rules.update import THRESHOLD, focused, reading_of
 from dialogue_pipeline.text.matcher import LABEL, Match, Matcher
-from dialogue_pipeline.text.normalise import words
+from dialogue_pipeline.text.normalise import normalise, words
 
 _CUES = {
     Intent.BYE: r"\b(good ?bye|bye|thats all|see you)\b",
@@ -41,6 +41,12 @@ class KeywordTracker:
 
     def track(self, contexts: Sequence[Context], utterances: Sequence[Utterance], domain: Domain) -> list[Reading]:
         return [_read(context, utterance, domain) for context, utterance in zip(contexts, utterances, strict=True)]
+
+
+def cued_intents(text: str) -> list[str]:
+    """The types of act that the text has a cue word for."""
+    said = normalise(text[:2000])
+    return [intent for intent, cue in _CUES.items() if re.search(cue, said)]
 
 
 def _read(context: Context, utterance: Utterance, domain: Domain) -> Reading:
@@ -77,7 +83,7 @@ def _matcher(domain: Domain) -> Matcher:
 def _understand(text: str, raised: tuple[str, ...], domain: Domain) -> tuple[Act, ...]:
     sentence = words(text[:2000])
     whole, ontology = " ".join(sentence), domain.ontology
-    acts = [Act(intent) for intent, cue in _CUES.items() if re.search(cue, whole)]
+    acts = list(map(Act, cued_intents(text)))
     matches = [match for match in _matcher(domain).find(sentence) if _is_clear(match, sentence, domain)]
     labels = [match for match in matches if match.value == LABEL]
     values = [match for match in matches if match.value != LABEL and match is _owner(match, matches, labels, raised)]

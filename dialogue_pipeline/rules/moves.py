@@ -19,7 +19,7 @@ MORE: Final = Act(Say.MORE)
 REPEAT: Final = Act(Say.REPEAT)
 
 SURE = 0.9
-PLAUSIBLE = 0.05
+PLAUSIBLE = 0.02
 
 
 def all_moves(ontology: Ontology) -> list[Act]:

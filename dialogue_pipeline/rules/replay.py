@@ -33,6 +33,7 @@ class Trace(Struct, frozen=True):
         decided: That context with the system's decision.
         response: The system's sentence.
         state: The state after the user has answered the logged sentence.
+        candidates: The best few sentences, where a beam search found them.
     """
 
     dialogue: Dialogue
@@ -41,6 +42,7 @@ class Trace(Struct, frozen=True):
     decided: Context
     response: str
     state: State
+    candidates: tuple[str, ...] = ()
 
     @property
     def turn(self) -> Turn:
@@ -61,7 +63,7 @@ def replay(
         contexts = {number: context for number, context in contexts.items() if position < len(dialogues[number].turns)}
         turns = [dialogues[number].turns[position] for number in contexts]
         said = [
-            after_system(context, _logged_decision(turn))
+            replace(after_system(context, _logged_decision(turn)), text=turn.system_text)
             for context, turn in zip(contexts.values(), turns, strict=True)
         ]
         if tracker is None:
@@ -90,6 +92,11 @@ def with_generator(traces: Sequence[Trace], generator: Generator, domain: Domain
 
 def by_dialogue(traces: Iterable[Trace]) -> list[list[Trace]]:
     return [list(turns) for _, turns in groupby(traces, lambda trace: trace.dialogue.id)]
+
+
+def has_reply(trace: Trace) -> bool:
+    """False at the start of a dialogue in which the user spoke first."""
+    return bool(trace.turn.system_text)
 
 
 def learnable(traces: Iterable[Trace]) -> list[Trace]:

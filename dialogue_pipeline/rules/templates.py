@@ -25,7 +25,9 @@ def render(acts: Sequence[Act], ontology: Ontology) -> str:
     for kind, of_kind in by_type.items():
         if kind == Say.OFFER:
             sentences += _offer(str(of_kind[0].value), by_type.get(Say.INFORM, []), Say.UNKNOWN in by_type, ontology)
-        elif kind != Say.INFORM:
+        elif kind == Say.INFORM:
+            sentences += [] if Say.OFFER in by_type else _offer("", of_kind, False, ontology)
+        else:
             sentences.append(_sentence(kind, of_kind, ontology))
     return " ".join(sentences or [_sentence(Say.REPEAT, [], ontology)])
 
@@ -56,12 +58,14 @@ def listed(items: Sequence[str], conjunction: str = "and") -> str:
 
 def _offer(name: str, informs: list[Act], lacking: bool, ontology: Ontology) -> list[str]:
     qualities = [act for act in informs if act.slot in ontology.searchable or act.slot in ontology.phrases]
-    sentences = [f"{name} {listed([phrase(act, ontology) for act in qualities])}."] if qualities else []
+    sentences = [f"{name or 'It'} {listed([phrase(act, ontology) for act in qualities])}."] if qualities else []
     for act in informs:
         if act not in qualities and act.slot != ontology.name_slot:
             label = ontology.label(str(act.slot))
             stop = "" if str(act.value).endswith((".", "!", "?")) else "."
-            sentences.append(f"{f'Its {label}' if sentences else f'The {label} of {name}'} is {act.value}{stop}")
+            sentences.append(
+                f"{f'Its {label}' if sentences or not name else f'The {label} of {name}'} is {act.value}{stop}"
+            )
     return sentences or [f"I have looked up {name}." if lacking else f"I can suggest {name}."]
 
 

@@ -94,12 +94,12 @@ class _Writer:
         """Something off the agenda, or None."""
         random, ontology = self._random, self._ontology
         types = {a.type for a in context.acts}
-        if Say.RELAX in types and random.random() < 0.4:
+        if Say.RELAX in types and random.random() < 0.3:
             dropped = tuple(Act(Intent.INFORM, a.slot, DONTCARE) for a in context.acts if a.type == Say.RELAX)
             return random.choice(
                 ((Act(Intent.AFFIRM),), (Act(Intent.AFFIRM),), dropped, dropped, (Act(Intent.NEGATE),))
             )
-        if random.random() > 0.25:
+        if random.random() > 0.3:
             return None
         slot = random.choice(ontology.searchable)
         plain = slot not in ontology.numeric and slot not in ontology.negations
@@ -111,6 +111,7 @@ class _Writer:
             )
         if row is not None:
             asked = random.sample(ontology.requestable, min(len(ontology.requestable), random.choice((1, 1, 1, 2, 3))))
+            options += [(Act(Intent.THANKS),), (Act(Intent.ALTERNATIVE),)] * 2
             options += [tuple(Act(Intent.REQUEST, slot) for slot in asked)] * 3
             options += [
                 (Act(random.choice((Intent.THANKS, Intent.ACKNOWLEDGE, Intent.RESTART))),),
@@ -131,6 +132,8 @@ class _Writer:
         """People put more into one message than an agenda does."""
         random, ontology = self._random, self._ontology
         wishes = [a for a in said if a.type == Intent.INFORM and a.value != DONTCARE]
+        if said == (Act(Intent.BYE),) and random.random() < 0.5:
+            return (Act(Intent.THANKS), *said)
         if not wishes:
             return said
         said = tuple(a for a in said if a.type != Intent.ALTERNATIVE)

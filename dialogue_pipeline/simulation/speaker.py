@@ -64,6 +64,9 @@ class Speaker:
     def _wishes(self, wishes: list[Act], raised: Sequence[str]) -> str:
         """Some stand around the noun in one sentence, and the rest follow alone."""
         random = self._random
+        denied = {wish.slot for wish in wishes if wish.type == Intent.DENY}
+        apart = {wish.slot for wish in wishes if wish.value == DONTCARE} & denied
+        wishes = [wish for wish in wishes if wish.slot not in apart or wish.value != DONTCARE]
         groups = [[wish] for wish in wishes if wish.type not in Intent.BOUNDS]
         groups += [list(of) for _, of in groupby((w for w in wishes if w.type in Intent.BOUNDS), lambda w: w.slot)]
         if len({wish.slot for wish in wishes}) == len(wishes):
@@ -71,13 +74,13 @@ class Speaker:
         framed = random.random() < (0.25 if raised and len(groups) == 1 else 0.6)
         placed: dict[str, list[str]] = {"before": [], "after": [], "alone": []}
         for group in groups:
-            wish, kind = group[0], self._kind(group)
+            wish, kind = group[0], "apart" if group[0].slot in apart else self._kind(group)
             answers = list(raised) == [wish.slot]
             if wish.value == DONTCARE and wish.slot in self._ontology.negations and random.random() < 0.35:
                 kind = "needless"
             if answers and len(groups) == 1 and f"{kind}.raised" in self._usual and random.random() < 0.75:
                 return self._write(f"{kind}.raised")
-            ambiguous = kind in ("value", "deny") and self._owners[wish.value or ""] > 1 and not answers
+            ambiguous = kind in ("value", "deny", "apart") and self._owners[wish.value or ""] > 1 and not answers
             places = [place for place in ("before", "after") if f"{kind}.{place}" in self._usual]
             place = random.choice(places) if framed and places and random.random() < 0.9 else "alone"
             if place == "before" and (

@@ -153,7 +153,8 @@ class User:
         wishes = [wish for wish in self.wishes if wish.slot == slot]
         if not wishes and slot == self._domain.ontology.name_slot:
             return list(self.wishes)
-        return wishes or [Act(Intent.INFORM, slot, DONTCARE)]
+        only_against = all(wish.type == Intent.DENY for wish in wishes)
+        return [Act(Intent.INFORM, slot, DONTCARE), *wishes] if only_against else wishes
 
     def _unsaid(self, apart_from: str | None = None) -> list[Act]:
         unsaid = [wish for wish in self.wishes if not self._said[wish, 0] and wish.slot != apart_from]

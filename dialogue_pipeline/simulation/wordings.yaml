@@ -102,14 +102,20 @@ deny.before: ["non {value}"]
 deny.after: ["(that is not|that isn't|but not|not|other than|except|except for|apart from) ({value}|{being})", "(that doesn't|that does not) {be}", "(without|with no|but no) {value} ({label}|)"]
 deny.alone:
   - (but|just|definitely|||) not ({value}|{value}|{being}|{value} {label}|the {value}) (please|though||)
-  - (anything|any {label}|something|anywhere|whatever) (but|except|other than|apart from|besides|that's not) (the||) {value}
+  - (something|somewhere) (other than|that's not) (the||) {value}
   - (i|we) (don't|do not|really don't) (want|like|fancy|need) (the|any||) {value} ({label}|)
   - (i|we) (hate|dislike|can't stand|am sick of|'d rather not have|want to avoid) {value} ({label}|)
   - (it|the {noun}) (shouldn't|should not|must not|can't) {be}
   - (nothing|avoid|exclude|skip|no more) {value} ({label}|) (please|)
-  - no {value} {label} please
+  - no {value} ({label}|) (please|please|thanks|)
   - "--"
-  - (certainly not {value}|i would not want {value}|everything except {value} suits me)
+  - (certainly not {value}|i would not want {value}) ({label}|)
+apart.after: ["(with|in|of) any {label} (but|except|other than|apart from) {value}"]
+apart.alone:
+  - (anything|any {label}|anywhere|whatever|any) (but|except|other than|apart from|besides|but not) (the||) {value}
+  - (i don't care about the {label}|the {label} doesn't matter|i don't mind) (but not|as long as it's not|just not) {value}
+  - "--"
+  - (really anything except {value} suits me|any {label} at all , only not {value})
 
 yes.before: ["{label}"]
 yes.after: ["(that|which) {is}", "{being}", "with (a|some||) {label}", "(that has|that offers|that includes|including|that allows) {label}", "--", "(as long as it|provided it) {is}"]
@@ -209,12 +215,12 @@ reqalts:
 affirm: ["(yes|yes|yeah|yep|yea|sure|right|correct|exactly|ok yes) (please|that's right|it is|i do|||)", "(that's right|that is correct|please do|go ahead|do that|ok do it)", "--", "(oh yes indeed|yes quite so)"]
 negate: ["(no|no|no|nope|nah|wrong|no no)", "(no thanks|that's wrong|that's not right|no that's not it)", "--", "oh no"]
 bye:
-  - (ok|okay|great|perfect||||) (thanks|thank you|thank you very much|thanks a lot|cheers||) (bye|goodbye|good bye|bye bye|see you)
-  - (thanks|thank you|no|no thanks|) (that's all|that is all|that's everything|that will be all|i'm done|that's all i need|nothing else) (thanks|bye|)
+  - (ok|okay|great|perfect||||) (bye|goodbye|good bye|bye bye|see you)
+  - (no|ok||) (that's all|that is all|that's everything|that will be all|i'm done|that's all i need|nothing else) (bye||)
   - (bye|goodbye|quit|exit)
   - "--"
   - (much obliged , goodbye|lovely , bye for now)
-thankyou: ["(thanks|thank you|thanks a lot|cheers|thank you so much|many thanks)"]
+thankyou: ["(ok|great|perfect|||) (thanks|thank you|thanks a lot|cheers|thank you so much|thank you very much|many thanks)"]
 ack: ["(ok|okay|i see|alright|got it|cool|nice|great|sounds good|good)"]
 hello: ["(hi|hello|hey|hi there|good morning|good evening|hello there)"]
 vague: ["(i'm looking for|i need|i want|can you find me|help me find|can you recommend) a {noun}", "(can you help me|i need some help|help|what can you do)"]

@@ -240,6 +240,15 @@ class Stage(LightningModule):
                 name = f"{prefix}/{key}" if condition == PREDICTED else f"{prefix}/{condition}/{key}"
                 self.log(name, value, prog_bar=name == self.monitor[0], sync_dist=True)
 
+    def counts_by_dialogue(self) -> dict[str, dict[str, list[float]]]:
+        """Each dialogue's numerator and denominator for those of the latest results that are plain ratios."""
+        return {
+            key: {id: counts[key] for id, counts in metric.by_dialogue.items()}
+            for metric in self._scores[PREDICTED]
+            for key in metric.keys
+            if key in self.results[PREDICTED]
+        }
+
     def _computed(self, metric: Ratios) -> dict[str, float]:
         """Summed over this Trainer's processes, which after a distributed fit may be fewer than torch's."""
         metric.counts = self.trainer.strategy.reduce(metric.counts, reduce_op="sum")

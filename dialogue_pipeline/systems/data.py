@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from dialogue_pipeline.domain import Dialogue
+from dialogue_pipeline.rules.replay import replay
 from dialogue_pipeline.stages.data import CorpusDataModule, Source
 
 
@@ -25,3 +26,18 @@ class EpisodeDataModule(CorpusDataModule):
 
     def examples(self, dialogues: Sequence[Dialogue]) -> range:
         return range(self.episodes)
+
+
+class EndToEndDataModule(CorpusDataModule):
+    """Each logged reply with the labelled state that it answered, or whole dialogues.
+
+    Args:
+        whole: Give dialogues, as `CopyNetwork` needs, and not replies, as `NDM` does.
+    """
+
+    def __init__(self, source: Source = "demo", whole: bool = False, **kwargs: Any) -> None:
+        super().__init__(source, **kwargs)
+        self.whole = whole
+
+    def examples(self, dialogues: Sequence[Dialogue]) -> Sequence[Any]:
+        return dialogues if self.whole else [t for t in replay(dialogues, self.corpus.domain) if not t.turn.faulty]

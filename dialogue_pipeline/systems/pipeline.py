@@ -56,9 +56,9 @@ class PipelineSystem(Stage):
     ) -> None:
         super().__init__()
         self.save_hyperparameters({"learning_rate": learning_rate, "learning_rate_decay": learning_rate_decay})
-        self.tracker: Tracker = _stage(tracker, "tracker", trust)
-        self.policy: Policy = _stage(policy, "policy", trust)
-        self.generator: Generator = _stage(generator, "generator", trust)
+        self.tracker: Tracker = stage_for("tracker", tracker, trust)
+        self.policy: Policy = stage_for("policy", policy, trust)
+        self.generator: Generator = stage_for("generator", generator, trust)
         self._tracked: dict[str, list[Trace]] = {}
 
     @property
@@ -74,20 +74,13 @@ class PipelineSystem(Stage):
         return super().settings() | {role: describe(stage) for role, stage in self.stages.items()}
 
     def prepare(self, data: CorpusDataModule) -> Self:
-        corpus = data.corpus
         for role, stage in self.stages.items():
-            if isinstance(stage, Stage):
-                if role in self.frozen and stage.assets is None:
-                    raise InputError(f"{type(self).__name__} needs a trained {role}. Fit one, and pass its checkpoint.")
+            if role in self.frozen:
+                freeze(stage, role, data)
+            elif isinstance(stage, Stage):
                 stage.prepare(data)
-        if isinstance(self.tracker, Stage) and (extra := _slots(self.tracker.domain) - _slots(corpus.domain)):
-            raise InputError(
-                f"{self.tracker.origin} comes from another ontology: {corpus.source} has no slot "
-                f"{', '.join(sorted(extra))}. Use a tracker that was trained on this data."
-            )
-        self.domain, self.assets = corpus.domain, {}
+        self.domain, self.assets = data.corpus.domain, {}
         self.settings()  # a stage that cannot be stored should fail now, not after training
-        self._freeze()
         return self
 
     def restore(self, spec: Spec, domain: Domain) -> None:
@@ -103,9 +96,8 @@ class PipelineSystem(Stage):
         return self
 
     def _freeze(self) -> None:
-        for role, stage in self.stages.items():
-            if isinstance(stage, nn.Module) and role in self.frozen:
-                stage.requires_grad_(False).eval()
+        for role in self.frozen:
+            freeze(self.stages[role], role)
 
     def on_fit_start(self) -> None:
         """The frozen tracker reads the training and dev dialogues once, for all epochs."""
@@ -113,7 +105,7 @@ class PipelineSystem(Stage):
         dialogues = (*self.data.corpus.split("train"), *self.data.corpus.split("dev"))
         self._tracked = {}
         with torch.no_grad():
-            for start in range(0, len(dialogues), DIALOGUES_PER_SCORING_BATCH):
+            for start in range(0, len(dialogues) * (self.trainer.max_epochs != 0), DIALOGUES_PER_SCORING_BATCH):
                 batch = dialogues[start : start + DIALOGUES_PER_SCORING_BATCH]
                 for trace in replay(batch, self.domain, self.tracker, self.data.input):
                     self._tracked.setdefault(trace.dialogue.id, []).append(trace)
@@ -159,12 +151,29 @@ class PipelineSystem(Stage):
         return [trace for dialogue in dialogues for trace in self._tracked.get(dialogue.id, ())]
 
 
-def _stage(given: Any, role: str, trust: bool) -> Any:
+def freeze(stage: Any, role: str, data: CorpusDataModule | None = None) -> None:
+    """Stop a stage from learning. Given the data, first make sure that it was trained, and for the same slots."""
+    if data is not None and isinstance(stage, Stage):
+        if stage.assets is None:
+            raise InputError(f"The {role} must be trained already. Fit one, and pass its checkpoint.")
+        ours, theirs = (set(domain.ontology.slots) for domain in (stage.domain, data.corpus.domain))
+        if ours != theirs:
+            raise InputError(
+                f"{stage.origin} comes from another ontology: its slots are {', '.join(sorted(ours))}, but "
+                f"{data.corpus.source} has {', '.join(sorted(theirs))}. Use a {role} that was trained on this data."
+            )
+        stage.prepare(data)
+    if isinstance(stage, nn.Module):
+        stage.requires_grad_(False).eval()
+
+
+def stage_for(role: str, given: Any, trust: bool) -> Any:
+    """The stage that a setting stands for: itself, a checkpoint that holds it, or its class and arguments."""
     stage = given
     if isinstance(given, str | Path):
         stage = Stage.load_from_checkpoint(given, trust=trust)
-        if isinstance(stage, PipelineSystem):
-            stage = stage.stages[role]
+        if hasattr(stage, role):
+            stage = getattr(stage, role)
             if isinstance(stage, Stage):
                 stage.origin = str(given)
     elif isinstance(given, dict) and "class_path" in given:
@@ -173,7 +182,3 @@ def _stage(given: Any, role: str, trust: bool) -> Any:
         name = given if isinstance(given, str | Path) else f"The {role} setting"
         raise InputError(f"{name} holds a {type(stage).__name__}, which is not a {role}. Name a {role}.")
     return stage
-
-
-def _slots(domain: Domain) -> set[str]:
-    return set(domain.ontology.slots)

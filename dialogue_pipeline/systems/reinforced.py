@@ -47,7 +47,7 @@ class ReinforcedSystem(PipelineSystem):
         policy: Policy | str | Path | dict[str, Any],
         generator: Generator | str | Path | dict[str, Any],
         entropy: float = 0.02,
-        validation_dialogues: int = 1000,
+        validation_dialogues: int = 2000,
         learning_rate: float = 3e-3,
         learning_rate_decay: float = 0.85,
         trust: bool = False,

@@ -1,7 +1,8 @@
 """The sentencepiece tokenizer of a stage."""
 
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
+from functools import lru_cache
 from typing import Final
 
 import sentencepiece
@@ -17,6 +18,7 @@ class Tokenizer:
 
     def __init__(self, model: bytes) -> None:
         self._processor = sentencepiece.SentencePieceProcessor(model_proto=model)
+        self.pieces_of = lru_cache(1 << 14)(self._find_pieces)
 
     @staticmethod
     def train(sentences: Iterable[str], size: int, symbols: Iterable[str] = ()) -> bytes:
@@ -48,6 +50,19 @@ class Tokenizer:
 
     def decode(self, ids: Sequence[int]) -> str:
         return self._processor.decode(list(ids))
+
+    def encode_words(self, words: Iterable[str]) -> list[int]:
+        """As `encode`, but a symbol is a word of its own, with no piece for the space before it."""
+        return [piece for word in words for piece in self.pieces_of(word)]
+
+    def decode_words(self, ids: Sequence[int], symbols: Container[str]) -> str:
+        pieces = self._processor.id_to_piece(list(ids))
+        spaced = [part for piece in pieces for part in (("\u2581", piece) if piece in symbols else (piece,))]
+        return self._processor.decode_pieces(spaced).strip() if spaced else ""
+
+    def _find_pieces(self, word: str) -> list[int]:
+        number = self.symbol(word) if word.startswith("[") and len(word) > 1 else UNKNOWN
+        return self.encode(word) if number == UNKNOWN else [number]
 
     def symbol(self, piece: str) -> int:
         return self._processor.piece_to_id(piece)

@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
-from dialogue_pipeline.domain import DONTCARE, Act, Dialogue, Input, Intent, Say, Turn, Utterance
+from dialogue_pipeline.domain import DONTCARE, Act, Dialogue, Hypothesis, Input, Intent, Say, Turn, Utterance
 from dialogue_pipeline.domain.acts import raised_slots
 from dialogue_pipeline.stages.data import CorpusDataModule, Source
 from dialogue_pipeline.text.normalise import normalise
@@ -65,16 +65,23 @@ class TrackerDataModule(CorpusDataModule):
 
 
 class Hearing(NamedTuple):
-    """A dialogue, and which of its inputs to hear. "n-best" is the live recogniser's lists without their parses."""
+    """A dialogue, and which of its inputs to hear.
+
+    "n-best" is the live recogniser's lists without their parses. "mock" makes n-best lists from typed text, so that
+    what only typed dialogues show is learned for speech too.
+    """
 
     dialogue: Dialogue
-    input: Input | Literal["n-best"]
+    input: Input | Literal["n-best", "mock"]
 
     @property
     def utterances(self) -> list[Utterance]:
+        turns = self.dialogue.turns
+        if self.input == "mock":
+            return [_mock_speech(turn.transcript, random.Random(turn.transcript)) for turn in turns]
         if self.input == "n-best":
-            return [Utterance(turn.heard("asr-live").hypotheses) for turn in self.dialogue.turns]
-        return [turn.heard(self.input) for turn in self.dialogue.turns]
+            return [Utterance(turn.heard("asr-live").hypotheses) for turn in turns]
+        return [turn.heard(self.input) for turn in turns]
 
 
 class DialogueDataModule(CorpusDataModule):
@@ -91,10 +98,10 @@ class DialogueDataModule(CorpusDataModule):
         self.together = together
 
     def examples(self, dialogues: Sequence[Dialogue]) -> list[Hearing]:
-        hearings = []
+        hearings, spoken = [], self.together and any(d.turns[0].speech for d in dialogues)
         for number, dialogue in enumerate(dialogues):
             if not all(turn.speech for turn in dialogue.turns):
-                hearings.append(Hearing(dialogue, "transcript"))
+                hearings.append(Hearing(dialogue, "mock" if spoken and number % 3 == 0 else "transcript"))
             elif not self.together:
                 hearings.append(Hearing(dialogue, self.input))
             else:
@@ -103,6 +110,13 @@ class DialogueDataModule(CorpusDataModule):
                 if number % 4 == 0:
                     hearings.append(Hearing(dialogue, "n-best"))
         return hearings
+
+
+def _mock_speech(text: str, random: random.Random) -> Utterance:
+    said, sure = text.split(), random.uniform(0.5, 0.99)
+    rivals = [" ".join(word for word in said if random.random() > 0.2) for _ in range(3)]
+    heard = (Hypothesis(text, sure), *(Hypothesis(rival, (1 - sure) / len(rivals)) for rival in rivals))
+    return Utterance(heard, (), heard if random.random() < 0.6 else ())
 
 
 def _informs(turn: Turn, earlier_goals: dict[str, str]) -> dict[str, str]:

@@ -40,9 +40,7 @@ class Witness:
         everyday: Words that usually name no value.
     """
 
-    def __init__(
-        self, domain: Domain, matcher: Matcher, everyday: Set[str]
-    ) -> None:
+    def __init__(self, domain: Domain, matcher: Matcher, everyday: Set[str]) -> None:
         self.domain, self._matcher, self._everyday = domain, matcher, everyday
         ontology = domain.ontology
         self._standing = {slot: (NO_WISH, UNHEARD, *ontology.implicit_values(slot)) for slot in ontology.informable}

@@ -8,7 +8,6 @@ from dialogue_pipeline.text.mentions import Phrasebook
 from dialogue_pipeline.text.normalise import words
 
 
-
 def everyday_words(turns: Sequence[Turn]) -> list[str]:
     """The words that users often say without naming any value."""
     always, idle = Counter[str](), Counter[str]()

@@ -19,7 +19,9 @@ def wandb_logger(folder: str | Path, name: str, group: str | None = None, online
         os.environ.setdefault("WANDB_SILENT", "true")
     Path(folder).mkdir(parents=True, exist_ok=True)
     project = os.environ.get("WANDB_PROJECT") or "dialogue-pipeline"
-    return WandbLogger(name, folder, project=project, group=group, mode=mode, settings={"console": "off"})
+    logger = WandbLogger(name, folder, project=project, group=group, mode=mode, settings={"console": "off"})
+    logger._wandb_init.pop("anonymous", None)  # Lightning passes this option, which wandb has dropped and warns about
+    return logger
 
 
 class SampleDialogues(Callback):

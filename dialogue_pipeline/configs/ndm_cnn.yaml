@@ -1,0 +1,8 @@
+# dialogue-pipeline fit --config ndm_cnn --model.tracker runs/jordan --data.source camrest676 --out runs/ndm
+model:
+  class_path: dialogue_pipeline.NDM
+  init_args: {encoder: cnn, attention: false, weighted: false}
+data:
+  class_path: dialogue_pipeline.EndToEndDataModule
+  init_args: {batch_size: 32}
+trainer: {max_epochs: 24, gradient_clip_val: 1}

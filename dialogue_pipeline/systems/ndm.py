@@ -1,0 +1,213 @@
+"""The neural dialogue model of Wen et al. (2017), "A Network-based End-to-End Trainable Task-oriented Dialogue System"."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import torch
+from msgspec.structs import replace
+from torch import Tensor
+
+from dialogue_pipeline.domain import DONTCARE, Context, Domain, Reading, Tracker, Utterance
+from dialogue_pipeline.metrics.bleu import WenBleu
+from dialogue_pipeline.metrics.ratios import Ratios
+from dialogue_pipeline.metrics.responses import ResponseScores
+from dialogue_pipeline.metrics.tracking import TrackingScores
+from dialogue_pipeline.nn.batching import map_distinct
+from dialogue_pipeline.nn.beam import Finished
+from dialogue_pipeline.nn.convolution import initialise_uniform
+from dialogue_pipeline.rules.contexts import read_memory
+from dialogue_pipeline.rules.fill import choose_entity
+from dialogue_pipeline.rules.replay import Trace
+from dialogue_pipeline.stages.checkpoint import Spec, describe
+from dialogue_pipeline.stages.data import CorpusDataModule
+from dialogue_pipeline.stages.stage import Stage
+from dialogue_pipeline.systems.end_to_end import EndToEndSystem, Written
+from dialogue_pipeline.systems.ndm_network import MATCH_BINS, LanguageModel, NDMNetwork, Source
+from dialogue_pipeline.systems.pipeline import freeze, stage_for
+from dialogue_pipeline.text.delex import lexicalise
+from dialogue_pipeline.text.generic import ANY_VALUE, generic_tokens, generic_words, slot_token, value_token
+from dialogue_pipeline.text.normalise import finish
+from dialogue_pipeline.text.tokenizer import Tokenizer
+
+_REMEMBERED_TURNS = 8
+_TURNS_PER_BATCH = 256
+
+
+class NDM(EndToEndSystem):
+    """Freezes a trained tracker. The rest trains on labelled beliefs, and runs on the tracker's.
+
+    Args:
+        tracker: As in `PipelineSystem`.
+        state: What the policy network sees beside the user's message: "beliefs"; "goals", without the request
+            trackers; and for the two baselines "nothing", or earlier "turns". The baselines use the tracker only to
+            fill in values.
+        encoder: The intent network.
+        attention: Attend to the slots' beliefs while generating.
+        weighted: Rank the beam by length-normalised likelihood, less the language model's, plus Wen's reward.
+        language_weight: The λ of that ranking.
+        reward_weight: Its γ.
+        beam: The beam's width.
+        size: Size of embeddings and hidden layers.
+        dropout: Applied to embeddings, the intent, and before the output.
+        vocabulary_size: The most pieces that the tokenizer may have.
+        learning_rate: For Adam.
+        learning_rate_decay: Multiplies the learning rate after each epoch.
+        trust: Let the tracker's checkpoint import classes from outside this package.
+    """
+
+    def __init__(
+        self,
+        tracker: Tracker | str | Path | dict[str, Any],
+        state: Literal["beliefs", "goals", "nothing", "turns"] = "beliefs",
+        encoder: Literal["lstm", "cnn"] = "lstm",
+        attention: bool = True,
+        weighted: bool = True,
+        language_weight: float = 0.1,
+        reward_weight: float = 1.0,
+        beam: int = 10,
+        size: int = 50,
+        dropout: float = 0.2,
+        vocabulary_size: int = 1200,
+        learning_rate: float = 1e-2,
+        learning_rate_decay: float = 0.93,
+        trust: bool = False,
+    ) -> None:
+        super().__init__()
+        self.save_hyperparameters(ignore=["tracker", "trust"])
+        self.tracker: Tracker = stage_for("tracker", tracker, trust)
+
+    def settings(self) -> dict[str, Any]:
+        return super().settings() | {"tracker": describe(self.tracker)}
+
+    def prepare(self, data: CorpusDataModule) -> Self:
+        freeze(self.tracker, "tracker", data)
+        return super().prepare(data)
+
+    def restore(self, spec: Spec, domain: Domain) -> None:
+        if isinstance(self.tracker, Stage):
+            self.tracker.restore(spec["init_args"]["tracker"], domain)
+        super().restore(spec, domain)
+
+    def train(self, mode: bool = True) -> Self:
+        super().train(mode)
+        freeze(self.tracker, "tracker")
+        return self
+
+    def survey(self, data: CorpusDataModule) -> dict[str, Any]:
+        ontology, split = data.corpus.domain.ontology, generic_words(data.corpus.domain)
+        said = (text for d in data.corpus.split("train") for t in d.turns for text in (t.transcript, t.system_text))
+        texts, state = (" ".join(word.token for word in split(text)) for text in said), self.hparams["state"]
+        return {
+            "goals": ontology.searchable if state in ("beliefs", "goals") else [],
+            "requests": list(ontology.requestable) if state == "beliefs" else [],
+            "tokens": generic_tokens(ontology),
+            "tokenizer": Tokenizer.train(texts, self.hparams["vocabulary_size"], generic_tokens(ontology)),
+        }
+
+    def build(self, assets: dict[str, Any]) -> None:
+        self.goals, self.requests, self.tokens = assets["goals"], assets["requests"], set(assets["tokens"])
+        self.tokenizer, given = Tokenizer(assets["tokenizer"]), self.hparams
+        kinds = given["encoder"] == "cnn", given["state"] == "turns", given["attention"]
+        slots = len(self.goals) + len(self.requests)
+        self.network = NDMNetwork(len(self.tokenizer), slots, given["size"], given["dropout"], *kinds)
+        self.language_model = LanguageModel(len(self.tokenizer), given["size"]) if given["weighted"] else None
+        for module in filter(None, (self.network, self.language_model)):
+            initialise_uniform(module, 0.3)
+
+    def loss(self, batch: list[Trace]) -> Tensor:
+        said = ([turn.transcript for turn in trace.dialogue.turns[: trace.position]] for trace in batch)
+        sources = [self._source(trace.before, texts, self.domain) for trace, texts in zip(batch, said, strict=True)]
+        targets = [self._encode(trace.turn.system_text, self.domain) for trace in batch]
+        loss = self.network.loss(sources, targets)
+        return (loss + (self.language_model(targets).sum() if self.language_model else 0)) / len(batch)
+
+    def track(self, contexts: Sequence[Context], utterances: Sequence[Utterance], domain: Domain) -> list[Reading]:
+        """The memory holds the tracker's own, and what the user has said."""
+        memories = [_memory(context) for context in contexts]
+        inner = [replace(context, memory=own) for context, (own, _) in zip(contexts, memories, strict=True)]
+        readings = []
+        for reading, (_, said), heard in zip(
+            self.tracker.track(inner, utterances, domain), memories, utterances, strict=True
+        ):
+            said = [*said, heard.hypotheses[0].text[:2000] if heard.hypotheses else ""]
+            readings.append(replace(reading, memory=[reading.memory, said[-self._depth :]]))
+        return readings
+
+    @torch.no_grad()
+    def write(self, contexts: Sequence[Context], domain: Domain) -> list[Written]:
+        sources = [self._source(context, _memory(context)[1], domain) for context in contexts]
+        written = []
+        for context, beam in zip(contexts, map_distinct(self._search, sources, _TURNS_PER_BATCH), strict=True):
+            weight, rewards = self.hparams["reward_weight"] * self.hparams["weighted"], self._rewards(context, domain)
+            ranked = sorted(
+                beam, key=lambda h: -h.log_probability - weight * sum(rewards.get(t, 0) for t in set(h.tokens))
+            )
+            candidates = tuple(self.tokenizer.decode_words(h.tokens, self.tokens) for h in ranked[:5])
+            entity = choose_entity(context, domain)  # the entity pointer
+            written.append(Written(_filled(candidates[0], context, entity, domain), entity, candidates))
+        return written
+
+    def metrics(self, domain: Domain) -> list[Ratios]:
+        """On a corpus of wizards' replies, BLEU is counted in Wen's way. The baselines have no task figures."""
+        wizards = self.data.corpus.split(self.data.split)[0].turns[-1].unanswered
+        own = [TrackingScores(domain), *super().metrics(domain)] if self.goals else [ResponseScores(domain)]
+        return [*own, WenBleu(domain)] if wizards else own
+
+    @property
+    def _depth(self) -> int:
+        return _REMEMBERED_TURNS if self.hparams["state"] == "turns" else 1
+
+    def _encode(self, text: str, domain: Domain) -> tuple[int, ...]:
+        return tuple(self.tokenizer.encode_words(word.token for word in generic_words(domain)(text)))
+
+    def _source(self, context: Context, said: Sequence[str], domain: Domain) -> Source:
+        state, beliefs = context.state, []
+        for slot in self.goals:
+            belief = state.beliefs.get(slot, {})
+            total, indifferent = sum(belief.values()), belief.get(DONTCARE, 0.0)
+            beliefs.append((round(total - indifferent, 1), round(indifferent, 1), round(1.0 - total, 1)))
+        for slot in self.requests:
+            asked = round(state.request_beliefs.get(slot, 0.0), 1)
+            beliefs.append((asked, 0.0, 1.0 - asked))
+        messages = tuple(self._encode(text, domain) for text in said[-self._depth :] or [""])
+        return Source(messages, tuple(beliefs), bisect_left(MATCH_BINS, len(domain.matches(state))) * bool(beliefs))
+
+    def _search(self, sources: list[Source]) -> list[list[Finished]]:
+        """Each hypothesis with log p(m|u)/J, less λ·log p(m)/J in weighted decoding."""
+        beams = self.network.search(sources, self.hparams["beam"])
+        found = [tuple(hypothesis.tokens) for beam in beams for hypothesis in beam]
+        model, weight = self.language_model, self.hparams["language_weight"] * self.hparams["weighted"]
+        surprises = iter(
+            map_distinct(lambda b: model(b).tolist(), found, _TURNS_PER_BATCH) if model else [0.0] * len(found)
+        )
+        return [
+            [Finished(tokens, (score + weight * next(surprises)) / (len(tokens) + 1)) for tokens, score in beam]
+            for beam in beams
+        ]
+
+    def _rewards(self, context: Context, domain: Domain) -> dict[int, float]:
+        state, symbol = context.state, self.tokenizer.symbol
+        rewards = {
+            symbol(value_token(s)): -0.5 if state.goals.get(s, DONTCARE) == DONTCARE else 0.05 for s in self.goals
+        }
+        asked = (slot for slot in self.requests if slot in state.requests)
+        return rewards | {symbol(token(slot)): 0.2 for slot in asked for token in (value_token, slot_token)}
+
+
+def _memory(context: Context) -> tuple[Any, list[str]]:
+    return read_memory(context, tuple[Any, list[str]], (None, []))
+
+
+def _filled(template: str, context: Context, entity: str | None, domain: Domain) -> str:
+    """Values come from the row or, where nothing matches, from the wishes. A token with no value stays as it is."""
+    ontology, goals = domain.ontology, context.state.goals
+    wishes = {slot: value for slot, value in goals.items() if value != DONTCARE}
+    row = dict(domain.database.rows.get(entity or "", {}))
+    values = row if value_token(ontology.name_slot) in template else row | wishes
+    fillings = {value_token(slot): value for slot, value in (wishes | values).items()}
+    fillings |= {slot_token(slot): ontology.label(slot) for slot in ontology.slots} | {ANY_VALUE: "any"}
+    return lexicalise(
+        finish(" ".join("I" + w[1:] if w.partition("'")[0] == "i" else w for w in template.split())), fillings
+    )
