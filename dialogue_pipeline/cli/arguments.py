@@ -50,6 +50,12 @@ def _positive(text: str) -> int:
     return int(text)
 
 
+def _add_address(add: Any) -> None:
+    add("--host", default="127.0.0.1", help="the address to listen on (default: %(default)s)")
+    add("--port", metavar="N", type=_positive, default=8000)
+    add("--allow", metavar="NAME", action="append", default=[], help="accept this Host or Origin too; may be repeated")
+
+
 def _parser() -> ArgumentParser:
     parser = ArgumentParser("dialogue-pipeline", description=dialogue_pipeline.__doc__)
     parser.add_argument("--version", action="version", version=dialogue_pipeline.__version__)
@@ -107,6 +113,22 @@ def _parser() -> ArgumentParser:
     add("--database", metavar="FILE", help="a table to use in place of the original one")
     add("--out", metavar="FILE", help="default: SOURCE.jsonl")
     add("--overwrite", action="store_true", help="replace FILE")
+
+    add = command("compare", "comparison:compare", "compare finished runs, or report on a rating study")
+    add("runs", metavar="DIR", nargs="+", help="folders that hold metrics.json; or the file of a study")
+    add("--out", metavar="DIR", default="runs/compare", help="default: %(default)s")
+
+    add = command("serve", "web:serve", "serve a model over HTTP, or a rating study of two", checkpoint)
+    add("rival", metavar="MODEL_B", nargs="?", help="the second model of a study")
+    add("--study", metavar="FILE", help="the SQLite file for a study's conversations and ratings")
+    add("--workers", metavar="N", type=_positive, default=1)
+    _add_address(add)
+
+    add = command("collect", "web:collect", "collect Wizard-of-Oz dialogues in the browser")
+    add("--data", metavar="TABLE", help="what the dialogues are about (default: as before, or demo)")
+    add("--out", metavar="FILE", default="collection.db", help="the SQLite file for them (default: %(default)s)")
+    add("--lease", metavar="SECONDS", type=_positive, default=600, help="how long a person may hold a turn")
+    _add_address(add)
 
     for name, about in LIGHTNING_COMMANDS.items():
         commands.add_parser(name, help=about)

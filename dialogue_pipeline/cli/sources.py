@@ -4,9 +4,10 @@ from pathlib import Path
 
 from dialogue_pipeline.cli.tables import print_table
 from dialogue_pipeline.corpora import domains, jsonl
+from dialogue_pipeline.corpora.collection import Collection
 from dialogue_pipeline.corpora.files import write_bytes
-from dialogue_pipeline.corpora.sources import is_table, load_corpus, locate
-from dialogue_pipeline.domain import InputError
+from dialogue_pipeline.corpora.sources import is_collection, is_table, load_corpus, locate
+from dialogue_pipeline.domain import Corpus, InputError
 from dialogue_pipeline.text.normalise import printable
 
 
@@ -38,8 +39,11 @@ def export(source: str | None, data: str | None, out: str | None, database: str 
     file = Path(out or f"{Path(source).resolve().name.partition('.')[0]}.jsonl").expanduser()
     if file.exists() and not overwrite:
         raise InputError(f"{file} exists. Choose another --out, or pass --overwrite to replace it.")
-    corpus = load_corpus(source, database)
-    jsonl.export(corpus, file)
+    if is_collection(path := locate(source)):  # people's dialogues alone: simulated ones are added when it is read
+        corpus = Corpus.of(source, *Collection.open(path).splits())
+        jsonl.export(corpus, file, jsonl.SIMULATED_BESIDE_A_TABLE)
+    else:
+        jsonl.export(corpus := load_corpus(source, database), file)
     print(printable(f"Wrote {sum(map(len, corpus.splits.values()))} dialogues to {file}"))
 
 

@@ -26,7 +26,7 @@ MARK = DOWNLOADS[0].name
 
 class _Ontology(Struct):
     informable: dict[str, list[str]]
-    requestable: list[str]
+    requestable: dict[str, object]
 
 
 class _Label(Struct):
@@ -70,12 +70,17 @@ def parse(folder: Path, files: list[Path]) -> Parsed:
     corpus, described, lexicon, table = files
     given = parse_json(read_bytes(described), _Ontology, described)
     said = parse_json(read_bytes(lexicon), dict[str, list[str]], lexicon)
-    ontology = restaurants(given.informable, dict.fromkeys(_slot(s) for s in (*given.requestable, "name")))
+    ontology = restaurants(
+        given.informable, dict.fromkeys(_slot(s) for s in (*given.informable, *given.requestable, "name"))
+    )
     synonyms = {
         slot: {v: tuple(dict.fromkeys((*ontology.synonyms[slot].get(v, ()), *said.get(v, ())))) for v in values}
         for slot, values in ontology.informable.items()
     }
-    aliases = {_slot(s): (*ontology.aliases.get(_slot(s), ()), *said.get(s, ())) for s in given.requestable}
+    aliases = {
+        _slot(s): (*ontology.aliases.get(_slot(s), ()), *said.get(s, ()))
+        for s in (*given.informable, *given.requestable)
+    }
     ontology = replace(ontology, synonyms=synonyms, aliases=aliases)
     reader = SystemActs(read_database(table, ontology))
     dialogues = tuple(_dialogue(d, reader) for d in parse_json(read_bytes(corpus), list[_Dialogue], corpus))

@@ -20,9 +20,7 @@ _FACT = re.compile(
     r"\b(\w*phone|tel|mobile|fax|e ?mail|address|post ?code|postal|zip|url|website|link|id|sku|isbn|code|ref|reference"
     r"|description|introduction|notes?|comments?|summary|contact|lat|latitude|lon|longitude)\b|\b(no|number)$"
 )
-_MEASURE = re.compile(
-    r"([$£€¥₹]?) ?(-?\d+(?:[., '\u00a0\u202f]\d{2,3})*(?:[.,]\d+)?) ?([^\W\d]{0,10}|[%€£$*\"])\.?"
-)
+_MEASURE = re.compile(r"([$£€¥₹]?) ?(-?\d+(?:[., '\u00a0\u202f]\d{2,3})*(?:[.,]\d+)?) ?([^\W\d]{0,10}|[%€£$*\"])\.?")
 _SHORT = dict.fromkeys(("phone", "tel", "telephone"), "phone number") | {"pricerange": "price range", "addr": "address"}
 _NAMING = re.compile(r"\b(name|title)\b")
 _ANY_FILE = re.compile(r"data|table|sheet|export|list|db|database|file|final|copy|new|my|our|test|clean|sample|input")

@@ -63,7 +63,7 @@ class TurnRecord(_Record):
     faulty: bool = False
 
 
-class _TaskRecord(_Record):
+class TaskRecord(_Record):
     constraints: dict[str, str]
     requests: tuple[str, ...] = ()
     text: str = ""
@@ -75,7 +75,7 @@ class DialogueRecord(_Record):
     turns: list[TurnRecord]
     id: str | int | None = None
     split: Split | None = None
-    task: _TaskRecord | None = None
+    task: TaskRecord | None = None
     voice: str | None = None
     simulated: bool = False
 
@@ -106,7 +106,7 @@ def records_of(corpus: Corpus) -> Iterator[DialogueRecord]:
                 )
                 for n, t in enumerate(dialogue.turns)
             ]
-            task = _TaskRecord(*msgspec.structs.astuple(dialogue.task)) if dialogue.task else None
+            task = TaskRecord(*msgspec.structs.astuple(dialogue.task)) if dialogue.task else None
             yield DialogueRecord(turns, dialogue.id, split, task, dialogue.voice, dialogue.simulated)  # type: ignore[arg-type]
 
 

@@ -8,7 +8,9 @@ from typing import Any
 from dialogue_pipeline.corpora import camrest, domains, dstc2, jsonl, tables, woz
 from dialogue_pipeline.corpora.cache import cached, stamps
 from dialogue_pipeline.corpora.cambridge import DATABASE
+from dialogue_pipeline.corpora.collection import Collection
 from dialogue_pipeline.corpora.downloads import data_folder, download_missing
+from dialogue_pipeline.corpora.store import MAGIC
 from dialogue_pipeline.domain import Corpus, Domain, InputError
 from dialogue_pipeline.simulation.dialogues import simulate_dialogues
 
@@ -25,8 +27,8 @@ def load_corpus(source: Any = "demo", database: Any = None) -> Corpus:
     """Read a corpus, downloading a named one if it is absent. A table gets simulated dialogues.
 
     Args:
-        source: One of `NAMES`; the path of a corpus folder or archive, a .jsonl corpus, a table or a domain.yaml;
-            or a DataFrame.
+        source: One of `NAMES`; the path of a corpus folder or archive, a .jsonl corpus, a collection, a table or a
+            domain.yaml; or a DataFrame.
         database: A table to use in place of the corpus's own.
     """
     if not isinstance(source, str | Path):
@@ -36,12 +38,29 @@ def load_corpus(source: Any = "demo", database: Any = None) -> Corpus:
         return _remembered(name, [path, domains.table_path(path)], database, lambda: _from_table(name, path, database))
     if path.suffix.lower() == ".jsonl":
         return _remembered(name, jsonl.files_of(path), database, lambda: _from_lines(name, path, database))
+    if is_collection(path):
+        return _remembered(name, [path], database, lambda: _from_collection(name, path))
     folder = path if path.is_dir() else path.parent
     reader: Any = next((r for r in (woz, camrest) if path.name == r.MARK or (path / r.MARK).exists()), dstc2)
     files, table = reader.find_files(path if reader is dstc2 else folder), folder / DATABASE.name
     return _remembered(
         name, [*files, table], database, lambda: _published(name, path, reader, files, database or table)
     )
+
+
+def load_domain(source: str | Path) -> Domain:
+    """A source's domain, without simulating any dialogues for it."""
+    domain = domains.to_domain(*domains.describe(locate(source))) if is_table(source) else load_corpus(source).domain
+    if not domain.database:
+        raise InputError(f"{source} has no table. Name a source that has one.")
+    return domain
+
+
+def is_collection(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(len(MAGIC)) == MAGIC
 
 
 def locate(source: str | Path, database: Any = None) -> Path:
@@ -101,6 +120,10 @@ def _from_table(name: str, source: Any, database: Any) -> Corpus:
 def _from_lines(name: str, path: Path, database: Any) -> Corpus:
     domain, splits, simulated = jsonl.read(path, database)
     return with_simulated(Corpus.of(name, domain, splits), simulated)
+
+
+def _from_collection(name: str, path: Path) -> Corpus:
+    return with_simulated(Corpus.of(name, *Collection.open(path).splits()), jsonl.SIMULATED_BESIDE_A_TABLE)
 
 
 def _published(name: str, path: Path, reader: Any, files: list[Path], table: Any) -> Corpus:

@@ -10,6 +10,7 @@ from pytorch_lightning import Callback, Trainer
 from dialogue_pipeline.corpora.files import write_json, write_json_lines
 from dialogue_pipeline.domain import Dialogue, Input, System
 from dialogue_pipeline.domain.acts import raised_slots
+from dialogue_pipeline.evaluation.files import SIMULATION_FILE
 from dialogue_pipeline.evaluation.intervals import interval
 from dialogue_pipeline.rules.check import is_faithful
 from dialogue_pipeline.simulation.goals import Goals
@@ -18,8 +19,6 @@ from dialogue_pipeline.simulation.speaker import Speaker
 from dialogue_pipeline.simulation.user import User
 from dialogue_pipeline.stages.stage import PREDICTED
 from dialogue_pipeline.systems.agent import Agent
-
-SIMULATION_FILE = "simulation.json"
 
 
 class Simulation(NamedTuple):

@@ -11,12 +11,12 @@ import dialogue_pipeline
 from dialogue_pipeline.corpora.files import write_bytes, write_json, write_json_lines
 from dialogue_pipeline.evaluation.blame import blame
 from dialogue_pipeline.evaluation.challenge import tracker_output
+from dialogue_pipeline.evaluation.files import COUNTS_FILE, METRICS_FILE
 from dialogue_pipeline.evaluation.pages import write_page
 from dialogue_pipeline.rules.replay import Trace
+from dialogue_pipeline.stages.checkpoint import describe
 from dialogue_pipeline.stages.stage import PREDICTED, Stage
 
-METRICS_FILE = "metrics.json"
-COUNTS_FILE = "counts.json"
 FORMAT = 1
 
 
@@ -52,9 +52,11 @@ class ResultWriter(Callback):
             "format": FORMAT,
             "version": dialogue_pipeline.__version__,
             "model": type(model).__name__,
+            "settings": _without_assets(describe(model)["init_args"]),
             "split": data.split,
             "data": data.record(),
-            "training": {key: value for key, value in model.run.items() if key in ("recipe", "seed", "data", "config")},
+            "training": {key: value for key, value in model.run.items() if key in ("recipe", "seed", "data")}
+            | {"config": {"trainer": model.run.get("config", {}).get("trainer")}},
         }
         self.on_predict_end(trainer, model)
         if "tracker" in model.roles:
@@ -73,6 +75,12 @@ class ResultWriter(Callback):
         )
         write_bytes(self.folder / COUNTS_FILE, msgspec.json.encode(model.counts_by_dialogue()))
         write_json(self.folder / METRICS_FILE, scores | {"conditions": model.results, "run": run})
+
+
+def _without_assets(settings: Any) -> Any:
+    if not isinstance(settings, dict):
+        return settings
+    return {key: _without_assets(value) for key, value in settings.items() if key != "assets"}
 
 
 def _prediction(trace: Trace, model: Stage) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 stages:
   - name: tracker
     config: match_tracker
-    settings: {data.simulated: 1500}
+    settings: {data.simulated: 1000}
   - name: imitation
     config: grounded_imitation
     checkpoints: {model.tracker: tracker}

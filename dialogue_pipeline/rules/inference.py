@@ -33,7 +33,7 @@ class SystemActs:
         if names or facts:
             key = entity if not names or (entity or "").partition(" #")[0] == names[0] else names[0]
             row = database.rows.get(key or "", {})
-            told = [(ontology.name_slot, names[0])] * bool(names) + wishes + facts
+            told = [(ontology.name_slot, name) for name in names[:1]] + wishes + facts
             spelled = [(s, row[s] if s in row and v in database.values(s, row[s]) else v) for s, v in told]
             return Decision(
                 tuple(Act(Say.OFFER if s == ontology.name_slot else Say.INFORM, s, v) for s, v in spelled), key

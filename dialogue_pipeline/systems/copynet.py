@@ -130,9 +130,9 @@ class CopyNetwork(EndToEndSystem):
         for context, reply in zip(contexts, replies, strict=True):
             parts, values = [], {}
             for is_entity, run in groupby(reply, lambda token: token >= self._first_entity):
-                if not is_entity:
-                    parts.append(self.tokenizer.decode_words([t for t in run if t < len(self.tokenizer)], _MARKS))
-                for token in run:
+                tokens = list(run)
+                parts.append(self.tokenizer.decode_words([t for t in tokens if t < len(self.tokenizer)], _MARKS))
+                for token in tokens if is_entity else ():
                     parts.append(key := f"[{token}]")
                     values[key] = domain.spelled(*entities[token - self._first_entity])
             written.append(Written(lexicalise(finish(" ".join(parts)), values), context.entity))

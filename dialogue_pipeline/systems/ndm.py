@@ -46,8 +46,8 @@ class NDM(EndToEndSystem):
         encoder: The intent network.
         attention: Attend to the slots' beliefs while generating.
         weighted: Rank the beam by length-normalised likelihood, less the language model's, plus Wen's reward.
-        language_weight: The λ of that ranking.
-        reward_weight: Its γ.
+        language_weight: The weight of the language model in that ranking.
+        reward_weight: The weight of the reward.
         beam: The beam's width.
         size: Size of embeddings and hidden layers.
         dropout: Applied to embeddings, the intent, and before the output.

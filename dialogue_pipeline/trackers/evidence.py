@@ -117,8 +117,14 @@ class Witness:
                         bag[f"{symbol} log"] = _log(bag[symbol])
 
     def _recall(self, acts: Sequence[Act], turn: Bag, about: dict[Pair, Bag]) -> list[Pair]:
-        """Adds what the system has just said. Returns the values that it proposed."""
+        """Adds what the system has just said. What it asked about gets the words of the answer too.
+
+        Returns the values that it proposed.
+        """
         proposed = []
+        answer = [
+            (symbol, weight) for symbol, weight in turn.items() if weight > 0.15 and symbol.startswith((WORDING, "slu"))
+        ]
         for act in acts:
             symbol = f"said {act.type}"
             turn[symbol] = 1.0
@@ -129,6 +135,10 @@ class Witness:
                     about[act.slot, value][f"{symbol} value"] = 1.0
                     if act.type in (Say.CONFIRM, Say.IMPLY, Say.SELECT):
                         proposed.append((act.slot, value))
+                    if act.type in (Say.CONFIRM, Say.RELAX):
+                        about[act.slot, value].update((f"{said} to this", weight) for said, weight in answer)
+                elif act.type == Say.REQUEST:
+                    about[act.slot, DONTCARE].update((f"{said} when asked", weight) for said, weight in answer)
         return proposed
 
     def _describe(self, slot: str, value: str) -> Bag:

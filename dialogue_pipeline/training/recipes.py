@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from dialogue_pipeline.corpora.files import parse_yaml
 from dialogue_pipeline.domain import InputError
-from dialogue_pipeline.evaluation.writer import METRICS_FILE
+from dialogue_pipeline.evaluation.files import METRICS_FILE
 from dialogue_pipeline.stages.checkpoint import MODEL_FILE, find_checkpoint
 from dialogue_pipeline.stages.stage import Stage
 from dialogue_pipeline.training.configs import find_yaml

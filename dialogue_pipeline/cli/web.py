@@ -1,0 +1,92 @@
+"""The `serve` and `collect` commands."""
+
+import hashlib
+import json
+import os
+import socket
+from pathlib import Path
+from typing import Any
+
+from dialogue_pipeline.corpora.collection import Collection
+from dialogue_pipeline.corpora.sources import load_domain
+from dialogue_pipeline.domain import InputError
+from dialogue_pipeline.text.normalise import printable
+from dialogue_pipeline.web.study import Study
+
+try:
+    import uvicorn
+    from fastapi import FastAPI
+except ImportError:
+    raise InputError("This command needs the extra web: pip install 'dialogue-pipeline[web]'.") from None
+
+_SETTINGS = "DIALOGUE_PIPELINE_SERVING"
+
+
+def serve(
+    model: str,
+    rival: str | None,
+    study: str | None,
+    database: str | None,
+    trust: bool,
+    workers: int,
+    host: str,
+    port: int,
+    allow: list[str],
+) -> None:
+    if (rival is None) != (study is None):
+        raise InputError("A study takes two models and --study FILE. To serve one model, leave out both.")
+    settings = {"models": [model, rival] if rival else [model], "study": study, "database": database, "trust": trust}
+    os.environ[_SETTINGS] = json.dumps(settings | {"allow": [host, *allow]})
+    address = _address(host, port)
+    app = worker_app()  # with several workers too, so that a mistake shows before they start
+    query = f"?token={Study.open(Path(study)).settings['token']}" if study else ""
+    print(f"Open {address}/{query}", flush=True)
+    _run(app if workers == 1 else f"{__name__}:worker_app", host, port, workers=workers, factory=workers > 1)
+
+
+def worker_app() -> FastAPI:
+    """The application that `serve` has described in the environment."""
+    import torch
+
+    from dialogue_pipeline.stages.checkpoint import find_checkpoint
+    from dialogue_pipeline.systems.agent import load
+    from dialogue_pipeline.web.chat import chat_app
+    from dialogue_pipeline.web.rate import study_app
+
+    torch.set_num_threads(1)  # one turn is too small to share out
+    given = json.loads(os.environ[_SETTINGS])
+    models = given["models"]
+    agents = [load(model, given["database"], given["trust"]) for model in models]
+    if given["study"] is None:
+        return chat_app(agents[0], given["allow"])
+    if len({frozenset(agent.domain.database.rows) for agent in agents}) > 1:
+        raise InputError(f"{' and '.join(models)} have different tables, so no task suits both. Pass one --database.")
+    digests = [hashlib.sha256(find_checkpoint(model).read_bytes()).hexdigest() for model in models]
+    return study_app(Study.start(Path(given["study"]), models, digests), agents, given["allow"])
+
+
+def collect(data: str | None, out: str, lease: int, host: str, port: int, allow: list[str]) -> None:
+    from dialogue_pipeline.web.collect import collect_app
+
+    path, address = Path(out).expanduser(), _address(host, port)
+    if data is None and path.exists():
+        collection = Collection.open(path)
+    else:
+        collection = Collection.start(path, load_domain(data or "demo"))
+    token = collection.settings["token"]
+    print(f"Users:   {address}/user?token={token}\nWizards: {address}/wizard?token={token}")
+    print(printable(f"Dialogues go to {path}. To train on them: dialogue-pipeline export {path}"), flush=True)
+    _run(collect_app(collection, [host, *allow], lease), host, port)
+
+
+def _address(host: str, port: int) -> str:
+    try:
+        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+    except (OSError, OverflowError) as error:
+        raise InputError(f"Cannot listen on {host}, port {port} ({error}). Choose another --host or --port.") from None
+    return f"http://{f'[{host}]' if ':' in host else host}:{port}"
+
+
+def _run(app: FastAPI | str, host: str, port: int, **options: Any) -> None:
+    """Without an access log, in which a link's token would stand."""
+    uvicorn.run(app, host=host, port=port, access_log=False, log_level="warning", **options)

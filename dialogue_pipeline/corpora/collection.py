@@ -1,0 +1,173 @@
+"""A Wizard-of-Oz collection, pipelined as by Wen et al. (2017): each contribution is one turn of some dialogue."""
+
+import secrets
+import time
+from functools import cached_property
+from pathlib import Path
+from random import Random
+from sqlite3 import Connection
+from typing import Any, Literal
+
+import msgspec
+
+from dialogue_pipeline.corpora.jsonl import DialogueRecord, TaskRecord, TurnRecord, to_splits
+from dialogue_pipeline.corpora.store import Store
+from dialogue_pipeline.domain import Act, Dialogue, Domain, InputError, Say, Task
+from dialogue_pipeline.rules.templates import render
+from dialogue_pipeline.simulation.goals import Goals
+from dialogue_pipeline.simulation.instructions import draw_task
+
+Role = Literal["user", "wizard"]
+
+LEASE_SECONDS = 600
+MAX_TURNS = 15
+
+
+class LeaseLost(InputError):
+    """The turn has gone to somebody else."""
+
+
+class Collection(Store):
+    """A dialogue waits for a user, then for a wizard, and so on until it is done."""
+
+    KIND = "collection"
+    SCHEMA = """
+        CREATE TABLE dialogues (id INTEGER PRIMARY KEY, task TEXT, waits_for TEXT, lease TEXT, worker TEXT, until REAL);
+        CREATE INDEX queue ON dialogues (waits_for, until);
+        CREATE INDEX leases ON dialogues (lease);
+        CREATE TABLE turns (
+            dialogue INTEGER, position INTEGER, user TEXT, goals TEXT, requests TEXT, reply TEXT,
+            user_lease TEXT UNIQUE, wizard_lease TEXT UNIQUE, PRIMARY KEY (dialogue, position)
+        )
+    """
+
+    @classmethod
+    def start(cls, path: Path, domain: Domain) -> "Collection":
+        """A new collection, or the one that this file holds for the same table."""
+        collection = cls(path, {"domain": domain.json})
+        if collection.settings["domain"] != domain.json:
+            raise InputError(f"{path} was begun with another table. Name a new file, or leave out --data to go on.")
+        return collection
+
+    @cached_property
+    def domain(self) -> Domain:
+        return Domain.from_json(self.settings["domain"])
+
+    @cached_property
+    def greeting(self) -> str:
+        return render([Act(Say.WELCOME)], self.domain.ontology)
+
+    @cached_property
+    def _goals(self) -> Goals:
+        return Goals(self.domain)
+
+    def lease(self, role: Role, worker: str, seconds: float = LEASE_SECONDS) -> dict[str, Any] | None:
+        """The turn that this person already holds, or else the oldest free one. A user can always begin a dialogue."""
+        now = time.time()
+        with self.transaction() as db:
+            found = db.execute(
+                "SELECT id, task, lease, worker = :worker FROM dialogues WHERE waits_for = :role "
+                "AND (worker = :worker OR until <= :now) ORDER BY worker IS NOT :worker, id LIMIT 1",
+                {"role": role, "worker": worker, "now": now},
+            ).fetchone()
+            if found is None and role == "wizard":
+                return None
+            if found is None:
+                task = msgspec.json.encode(draw_task(self._goals, Random())).decode()
+                found = (
+                    db.execute("INSERT INTO dialogues (task, waits_for) VALUES (?, 'user')", [task]).lastrowid,
+                    task,
+                    None,
+                    False,
+                )
+            id, task, lease, own = found
+            lease = lease if own else secrets.token_urlsafe(12)
+            db.execute(
+                "UPDATE dialogues SET lease = ?, worker = ?, until = ? WHERE id = ?", (lease, worker, now + seconds, id)
+            )
+            turns = self._turns(db, id)
+        lines = [self.greeting, *(text for user, _, _, reply in turns for text in (user, reply) if text is not None)]
+        if role == "user":
+            return {"lease": lease, "lines": lines, "task": msgspec.json.decode(task, type=Task).text}
+        return {"lease": lease, "lines": lines, "goals": turns[-2][1] if len(turns) > 1 else {}}
+
+    def add_user_turn(self, lease: str, text: str) -> None:
+        with self.transaction() as db:
+            if (id := self._redeem(db, lease, "user")) is not None:
+                row = id, len(self._turns(db, id)), text, lease
+                db.execute("INSERT INTO turns (dialogue, position, user, user_lease) VALUES (?, ?, ?, ?)", row)
+                self._pass_on(db, id, "wizard")
+
+    def add_wizard_turn(
+        self, lease: str, goals: dict[str, str], requests: list[str], reply: str, finished: bool
+    ) -> None:
+        goals, ontology = self.checked(goals), self.domain.ontology
+        if stray := set(requests) - set(ontology.requestable):
+            raise InputError(f'"{min(stray)}" cannot be asked for. Choose from {", ".join(ontology.requestable)}.')
+        with self.transaction() as db:
+            if (id := self._redeem(db, lease, "wizard")) is not None:
+                count = len(self._turns(db, id))
+                db.execute(
+                    "UPDATE turns SET goals = ?, requests = ?, reply = ?, wizard_lease = ? WHERE dialogue = ? AND position = ?",
+                    (_json(goals), _json(sorted(set(requests))), reply, lease, id, count - 1),
+                )
+                self._pass_on(db, id, "done" if finished or count >= MAX_TURNS else "user")
+
+    def checked(self, goals: dict[str, str]) -> dict[str, str]:
+        """A wizard's goals in their one spelling. Plain text may be a value that no row has."""
+        ontology, tidy = self.domain.ontology, {}
+        for slot, given in goals.items():
+            value = " ".join(given.casefold().split())
+            if slot in ontology.informable and value and not self.domain.knows(slot, value):
+                values = [] if slot in ontology.negations else self.domain.database.values(slot, value)
+                value = values[0] if len(values) == 1 else ""
+            if slot not in ontology.informable or (given.strip() and not value):
+                raise InputError(f'"{given}" cannot be a wish for {slot}. Choose one value, or leave it empty.')
+            if value:
+                tidy[slot] = value
+        return tidy
+
+    def splits(self) -> tuple[Domain, dict[str, tuple[Dialogue, ...]]]:
+        """Every dialogue as far as a wizard has labelled it."""
+        records = []
+        with self.transaction() as db:
+            for id, stored, waits_for in db.execute("SELECT id, task, waits_for FROM dialogues").fetchall():
+                turns, said = [], self.greeting
+                for user, goals, requests, reply in self._turns(db, id):
+                    if reply is not None:
+                        turns.append(TurnRecord(user, said, goals, tuple(requests)))
+                        said = reply
+                task = msgspec.json.decode(stored, type=Task)
+                record = TaskRecord(task.constraints, task.requests, task.text, finished=waits_for == "done")
+                if turns:
+                    closed = DialogueRecord([*turns, TurnRecord(None, said)], id, task=record)
+                    records.append((f"{self.path}, dialogue {id}", closed))
+        if not records:
+            raise InputError(f"{self.path}: no wizard has answered a turn yet. Collect some dialogues first.")
+        return to_splits(records, self.domain)
+
+    def _turns(self, db: Connection, id: int) -> list[tuple[str, Any, Any, str | None]]:
+        rows = db.execute("SELECT user, goals, requests, reply FROM turns WHERE dialogue = ? ORDER BY position", [id])
+        return [
+            (user, *(msgspec.json.decode(text or "null") for text in labels), reply) for user, *labels, reply in rows
+        ]  # type: ignore[misc]
+
+    def _redeem(self, db: Connection, lease: str, role: Role) -> int | None:
+        """The leased dialogue, or None if this very contribution is stored already."""
+        if db.execute(
+            "SELECT 1 FROM turns WHERE user_lease = :lease OR wizard_lease = :lease", {"lease": lease}
+        ).fetchone():
+            return None
+        found = db.execute("SELECT id FROM dialogues WHERE lease = ? AND waits_for = ?", (lease, role)).fetchone()
+        if found is None:
+            raise LeaseLost("This turn took too long, and has gone to somebody else.")
+        return found[0]
+
+    def _pass_on(self, db: Connection, id: int, waits_for: str) -> None:
+        db.execute(
+            "UPDATE dialogues SET waits_for = ?, lease = NULL, worker = NULL, until = 0 WHERE id = ?", (waits_for, id)
+        )
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()

@@ -1,0 +1,1 @@
+"""The web pages and their API. Serving them needs the extra `web`."""
