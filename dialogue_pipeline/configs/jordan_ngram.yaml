@@ -5,4 +5,4 @@ model:
 data:
   class_path: dialogue_pipeline.DialogueDataModule
   init_args: {batch_size: 8, together: false}
-trainer: {max_epochs: 12, gradient_clip_val: 1}
+trainer: {max_epochs: 10, gradient_clip_val: 1}

@@ -3,4 +3,5 @@ model:
   class_path: dialogue_pipeline.MatchTracker
 data:
   class_path: dialogue_pipeline.DialogueDataModule
-trainer: {max_epochs: 6, check_val_every_n_epoch: 3, gradient_clip_val: 1}
+  init_args: {epoch_size: 4000}
+trainer: {max_epochs: 5, check_val_every_n_epoch: 5, gradient_clip_val: 1}

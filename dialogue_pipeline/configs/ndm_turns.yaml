@@ -5,4 +5,4 @@ model:
 data:
   class_path: dialogue_pipeline.EndToEndDataModule
   init_args: {batch_size: 32}
-trainer: {max_epochs: 24, gradient_clip_val: 1}
+trainer: {max_epochs: 18, gradient_clip_val: 1}

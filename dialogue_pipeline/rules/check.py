@@ -6,10 +6,12 @@ from dialogue_pipeline.domain import DONTCARE, NO, YES, Act, Context, Domain, Qu
 from dialogue_pipeline.domain.numbers import write_bound
 from dialogue_pipeline.rules.templates import phrase, render
 from dialogue_pipeline.text.delex import PLACEHOLDER, delexicalise, keywords
+from dialogue_pipeline.text.matcher import NUMERALS
 from dialogue_pipeline.text.mentions import Phrasebook
 from dialogue_pipeline.text.normalise import LEAD_IN, normalise, words
 
 DENIALS = frozenset({"no", "none", "nothing", "not", "isnt", "arent", "doesnt", "dont", "cannot", "cant"})
+_QUANTITIES = frozenset({*NUMERALS[2:], "several", "many", "few", "both", "only", "plenty", "multiple", "lot", "lots"})
 OTHERS = frozenset({"other", "others", "else", "more", "another"})
 
 
@@ -82,7 +84,7 @@ def says_its_acts(text: str, acts: tuple[Act, ...], domain: Domain) -> bool:
 
 
 def _claims_nothing_else(frame: list[str], acts: tuple[Act, ...], domain: Domain) -> bool:
-    """No other value, no number, and no name of a fact that the acts do not give ("the phone number is [addr]")."""
+    """No other value, no quantity, and no name of a fact that the acts do not give ("the phone number is [addr]")."""
     listed = {act.slot for act in acts if act.type == Say.REQUEST}  # a question may list its choices
     raised = {act.slot for act in acts}
     if any(act.type in (Say.WITHOUT, Say.WITHIN) for act in acts):
@@ -92,7 +94,7 @@ def _claims_nothing_else(frame: list[str], acts: tuple[Act, ...], domain: Domain
         if slot not in (listed if value else raised):
             return False
         rest[start:end] = [""] * (end - start)
-    return not any(char.isdigit() for word in rest for char in word)
+    return _QUANTITIES.isdisjoint(rest) and not any(char.isdigit() for word in rest for char in word)
 
 
 def _denies_rightly(frame: list[str], acts: tuple[Act, ...]) -> bool:

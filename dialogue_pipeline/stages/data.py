@@ -77,11 +77,14 @@ class CorpusDataModule(LightningDataModule):
         """What to train on. By default, the logged replies with the labelled states."""
         return learnable(replay(dialogues, self.corpus.domain))
 
+    def epoch(self, examples: Sequence[Any]) -> Sequence[Any]:
+        return examples
+
     def collate(self, examples: list[Any]) -> list[Any]:
         return examples
 
     def train_dataloader(self) -> DataLoader:
-        examples: Any = self.examples(self.corpus.split("train"))
+        examples: Any = self.epoch(self.examples(self.corpus.split("train")))
         ranks = (self.trainer.world_size, self.trainer.global_rank) if self.trainer else (1, 0)
         # This sampler's order follows from the seed and the epoch alone, so a resumed fit sees the same batches.
         order: DistributedSampler = DistributedSampler(examples, *ranks, seed=int(os.environ.get("PL_GLOBAL_SEED", 0)))

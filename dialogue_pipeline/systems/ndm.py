@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -32,6 +33,7 @@ from dialogue_pipeline.text.normalise import finish
 from dialogue_pipeline.text.tokenizer import Tokenizer
 
 _REMEMBERED_TURNS = 8
+_USUAL_LENGTH = 15
 _TURNS_PER_BATCH = 256
 
 
@@ -65,13 +67,13 @@ class NDM(EndToEndSystem):
         attention: bool = True,
         weighted: bool = True,
         language_weight: float = 0.1,
-        reward_weight: float = 1.0,
+        reward_weight: float = 1.5,
         beam: int = 10,
         size: int = 50,
         dropout: float = 0.2,
         vocabulary_size: int = 1200,
         learning_rate: float = 1e-2,
-        learning_rate_decay: float = 0.93,
+        learning_rate_decay: float = 0.9,
         trust: bool = False,
     ) -> None:
         super().__init__()
@@ -137,13 +139,9 @@ class NDM(EndToEndSystem):
 
     @torch.no_grad()
     def write(self, contexts: Sequence[Context], domain: Domain) -> list[Written]:
-        sources = [self._source(context, _memory(context)[1], domain) for context in contexts]
+        sources = [self._source(c, _memory(c)[1], domain)._replace(bonuses=self._bonuses(c, domain)) for c in contexts]
         written = []
-        for context, beam in zip(contexts, map_distinct(self._search, sources, _TURNS_PER_BATCH), strict=True):
-            weight, rewards = self.hparams["reward_weight"] * self.hparams["weighted"], self._rewards(context, domain)
-            ranked = sorted(
-                beam, key=lambda h: -h.log_probability - weight * sum(rewards.get(t, 0) for t in set(h.tokens))
-            )
+        for context, ranked in zip(contexts, map_distinct(self._search, sources, _TURNS_PER_BATCH), strict=True):
             candidates = tuple(self.tokenizer.decode_words(h.tokens, self.tokens) for h in ranked[:5])
             entity = choose_entity(context, domain)  # the entity pointer
             written.append(Written(_filled(candidates[0], context, entity, domain), entity, candidates))
@@ -175,25 +173,27 @@ class NDM(EndToEndSystem):
         return Source(messages, tuple(beliefs), bisect_left(MATCH_BINS, len(domain.matches(state))) * bool(beliefs))
 
     def _search(self, sources: list[Source]) -> list[list[Finished]]:
-        """Each hypothesis with log p(m|u)/J, less λ·log p(m)/J in weighted decoding."""
+        """Ranked by log p(m|u)/J; in weighted decoding, less λ·log p(m)/J and plus the reward."""
         beams = self.network.search(sources, self.hparams["beam"])
-        found = [tuple(hypothesis.tokens) for beam in beams for hypothesis in beam]
+        found = list({tuple(hypothesis.tokens) for beam in beams for hypothesis in beam})
         model, weight = self.language_model, self.hparams["language_weight"] * self.hparams["weighted"]
-        surprises = iter(
-            map_distinct(lambda b: model(b).tolist(), found, _TURNS_PER_BATCH) if model else [0.0] * len(found)
-        )
-        return [
-            [Finished(tokens, (score + weight * next(surprises)) / (len(tokens) + 1)) for tokens, score in beam]
-            for beam in beams
-        ]
+        surprises = map_distinct(lambda b: model(b).tolist(), found, _TURNS_PER_BATCH) if model else [0.0] * len(found)
+        surprise = dict(zip(found, surprises, strict=True))
 
-    def _rewards(self, context: Context, domain: Domain) -> dict[int, float]:
-        state, symbol = context.state, self.tokenizer.symbol
-        rewards = {
-            symbol(value_token(s)): -0.5 if state.goals.get(s, DONTCARE) == DONTCARE else 0.05 for s in self.goals
-        }
-        asked = (slot for slot in self.requests if slot in state.requests)
-        return rewards | {symbol(token(slot)): 0.2 for slot in asked for token in (value_token, slot_token)}
+        def score(source: Source, hypothesis: Finished) -> float:
+            tokens, log_probability = hypothesis
+            reward = sum(bonus for token, bonus in source.bonuses if token in tokens) / _USUAL_LENGTH
+            return (log_probability + weight * surprise[tuple(tokens)]) / (len(tokens) + 1) + reward
+
+        return [sorted(beam, key=partial(score, source), reverse=True) for source, beam in zip(sources, beams, strict=True)]
+
+    def _bonuses(self, context: Context, domain: Domain) -> tuple[tuple[int, float], ...]:
+        """Wen's reward, on the scale of a whole sentence. Beyond his, an answer is rewarded for naming its row."""
+        state, weight = context.state, self.hparams["reward_weight"] * self.hparams["weighted"] * _USUAL_LENGTH
+        rewards = {value_token(s): -0.5 if state.goals.get(s, DONTCARE) == DONTCARE else 0.05 for s in self.goals}
+        for slot in (slot for slot in self.requests if slot in state.requests):
+            rewards |= {value_token(slot): 0.2, slot_token(slot): 0.2, value_token(domain.ontology.name_slot): 0.2}
+        return tuple((self.tokenizer.symbol(token), weight * reward) for token, reward in rewards.items() if weight)
 
 
 def _memory(context: Context) -> tuple[Any, list[str]]:

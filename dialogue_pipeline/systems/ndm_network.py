@@ -26,11 +26,13 @@ class Source(NamedTuple):
         messages: The user's tokens, by turn. Only the baseline with turn recurrence reads more than the last.
         beliefs: Per slot, the mass on real values, on "dontcare" and on "not mentioned".
         matches: The bin of the number of matching rows.
+        bonuses: What to add to the log probability of these tokens in a search.
     """
 
     messages: tuple[tuple[int, ...], ...]
     beliefs: tuple[tuple[float, float, float], ...]
     matches: int
+    bonuses: tuple[tuple[int, float], ...] = ()
 
 
 class Encoded(NamedTuple):
@@ -88,13 +90,23 @@ class NDMNetwork(nn.Module):
         return F.cross_entropy(self.output(self.dropout(torch.cat(hidden))), wanted[wanted != PAD], reduction="sum")
 
     def search(self, sources: Sequence[Source], width: int) -> list[list[Finished]]:
+        """Bonuses steer the search, each once a sentence, but are not part of the log probabilities returned."""
         encoded = self._encode(sources)
+        bonuses = torch.zeros(len(sources), self.output.out_features, device=encoded.action.device)
+        for row, source in enumerate(sources):
+            for token, bonus in source.bonuses:
+                bonuses[row, token] = bonus
 
         def step(tokens: Tensor, state: State, owners: Tensor) -> tuple[Tensor, State]:
-            state = self._step(self.embedding(tokens), state, Encoded(*(part[owners] for part in encoded)))
-            return self.output(state[0]).log_softmax(1), state
+            unclaimed = state[2].scatter(1, tokens[:, None], 0.0)
+            after = self._step(self.embedding(tokens), state[:2], Encoded(*(part[owners] for part in encoded)))
+            return self.output(after[0]).log_softmax(1) + unclaimed, (*after, unclaimed)
 
-        return beam_search(step, self._start(encoded), width, _LONGEST)
+        beams = beam_search(step, (*self._start(encoded), bonuses), width, _LONGEST)
+        return [
+            [Finished(tokens, score - sum(b for t, b in source.bonuses if t in tokens)) for tokens, score in beam]
+            for source, beam in zip(sources, beams, strict=True)
+        ]
 
     def _encode(self, sources: Sequence[Source]) -> Encoded:
         device = self.output.weight.device

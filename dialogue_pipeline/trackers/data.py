@@ -10,6 +10,9 @@ from dialogue_pipeline.stages.data import CorpusDataModule, Source
 from dialogue_pipeline.text.normalise import normalise
 
 
+_MOST_PASSES = 6
+
+
 class TurnExample(NamedTuple):
     """The system's acts, the user's normalised answer, and its labels."""
 
@@ -91,11 +94,13 @@ class DialogueDataModule(CorpusDataModule):
         batch_size: Dialogues per training step.
         together: Train on transcripts and on recogniser output, so that one model takes both. The batch
             recogniser's output is never used when `input` is "asr-live".
+        epoch_size: A corpus with far fewer dialogues than this is gone through several times an epoch, so that one
+            schedule suits any size.
     """
 
-    def __init__(self, source: Source = "demo", batch_size: int = 32, together: bool = True, **kwargs: Any) -> None:
+    def __init__(self, source: Source = "demo", batch_size: int = 32, together: bool = True, epoch_size: int = 0, **kwargs: Any) -> None:
         super().__init__(source, batch_size=batch_size, **kwargs)
-        self.together = together
+        self.together, self.epoch_size = together, epoch_size
 
     def examples(self, dialogues: Sequence[Dialogue]) -> list[Hearing]:
         hearings, spoken = [], self.together and any(d.turns[0].speech for d in dialogues)
@@ -110,6 +115,9 @@ class DialogueDataModule(CorpusDataModule):
                 if number % 4 == 0:
                     hearings.append(Hearing(dialogue, "n-best"))
         return hearings
+
+    def epoch(self, examples: Sequence[Hearing]) -> Sequence[Hearing]:
+        return list(examples) * min(_MOST_PASSES, max(1, round(self.epoch_size / len(examples))))
 
 
 def _mock_speech(text: str, random: random.Random) -> Utterance:

@@ -38,6 +38,7 @@ class MatchTracker(TrackerStage):
         near: Take spelling slips and parts of values too.
         learn_words: Learn from the training turns which other words stand for a value.
         averaging: Decay of the moving average of the weights. 0 turns it off.
+        epsilon: For Adam. So large a one keeps rare symbols from learning as fast as common ones.
         learning_rate: For Adam.
         learning_rate_decay: Multiplies the learning rate after each epoch.
     """
@@ -49,7 +50,8 @@ class MatchTracker(TrackerStage):
         near: bool = True,
         learn_words: bool = True,
         averaging: float = 0.99,
-        learning_rate: float = 5e-3,
+        epsilon: float = 3e-4,
+        learning_rate: float = 1e-2,
         learning_rate_decay: float = 0.8,
     ) -> None:
         super().__init__()
@@ -58,7 +60,7 @@ class MatchTracker(TrackerStage):
         self._witnesses: dict[Domain, Witness] = {}
 
     def survey(self, data: CorpusDataModule) -> dict[str, Any]:
-        """Symbols that occur once get no embedding. The arrays made on the way are kept for training."""
+        """Symbols that occur only once or twice get no embedding. The arrays made on the way are kept for training."""
         if not isinstance(data, DialogueDataModule):
             raise InputError("MatchTracker trains on whole dialogues. Use DialogueDataModule.")
         dialogues, ontology = data.corpus.split("train"), data.corpus.domain.ontology
