@@ -53,7 +53,9 @@ RUNS = {
     "glad-no-gate": fitted(f"{PANG} --model.generator.gate false"),
     "glad-no-voice": fitted(f"{PANG} --model.generator.voice false --model.policy.voice false"),
     "glad-asr": fitted("--config glad_tracker --data.source dstc2 --data.input asr-live --trainer.max_epochs 6"),
-    "glad-woz": fitted("--config glad_tracker --data.source woz --trainer.max_epochs 24 --patience 8 --model.learning_rate_decay 0.95"),
+    "glad-woz": fitted(
+        "--config glad_tracker --data.source woz --trainer.max_epochs 24 --patience 8 --model.learning_rate_decay 0.95"
+    ),
     "grounded": [train("--data dstc2")],
     "grounded-asr": [
         "evaluate grounded/imitation --input asr --out OUT/imitation",
@@ -62,7 +64,11 @@ RUNS = {
         *simulated("transcript", "asr", model="grounded/imitation", folder="OUT/imitation"),
     ],
     "handcrafted": [train("--data dstc2 --recipe handcrafted"), *simulated("asr")],
-    "ndm-dstc2": [train("--data dstc2 --recipe ndm --tracker.trainer.max_epochs 3 --tracker.data.batch_size 16 --ndm.trainer.max_epochs 5")],
+    "ndm-dstc2": [
+        train(
+            "--data dstc2 --recipe ndm --tracker.trainer.max_epochs 3 --tracker.data.batch_size 16 --ndm.trainer.max_epochs 5"
+        )
+    ],
     "copynet": [train("--data dstc2 --recipe copynet")],
     "demo": [train("")],
     "table-only": zero_shot("camrest.yaml"),
@@ -71,13 +77,18 @@ RUNS = {
 }
 for seed in SEEDS:
     match = f"{MATCH} --seed_everything {seed} --data.source"
-    RUNS[f"match-asr-{seed}"] = [*fitted(f"{match} dstc2 --data.input asr"), "evaluate OUT --input transcript --out OUT/transcript"]
+    RUNS[f"match-asr-{seed}"] = [
+        *fitted(f"{match} dstc2 --data.input asr"),
+        "evaluate OUT --input transcript --out OUT/transcript",
+    ]
     RUNS[f"match-live-{seed}"] = fitted(f"{match} dstc2 --data.input asr-live")
     RUNS[f"match-woz-{seed}"] = fitted(f"{match} woz")
     RUNS[f"ndm-{seed}"] = [train(f"--data camrest676 --recipe ndm --seed {seed} --simulate 0")]
     RUNS[f"ndm-match-{seed}"] = [
         f"fit {match} camrest676 --out OUT/tracker --overwrite",
-        *fitted(f"--config ndm_attention_weighted --seed_everything {seed} --data.source camrest676 --model.tracker OUT/tracker"),
+        *fitted(
+            f"--config ndm_attention_weighted --seed_everything {seed} --data.source camrest676 --model.tracker OUT/tracker"
+        ),
     ]
 RUNS["ablation-none"] = ["evaluate match-asr-0 --split dev --out OUT"]
 for name, option in ABLATIONS.items():
@@ -93,7 +104,9 @@ def timed(args: list[str], work: Path, log: Path) -> dict[str, float]:
     """The seconds and the peak gigabytes of one command of the program."""
     start = time.perf_counter()
     with log.open("ab") as output:
-        process = subprocess.Popen([sys.executable, "-m", "dialogue_pipeline", *args], cwd=work, stdout=output, stderr=output)
+        process = subprocess.Popen(
+            [sys.executable, "-m", "dialogue_pipeline", *args], cwd=work, stdout=output, stderr=output
+        )
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"{shlex.join(args)} failed: see {log}")

@@ -41,7 +41,10 @@ def reference_model(path: Path, ours: dp.GLADTracker, gpu: bool) -> tuple[Any, C
     def convert(example: TurnExample) -> Any:
         labels = [*example.informs.items(), *(("request", slot) for slot in example.requests)]
         labels += [("act", intent) for intent in example.intents]
-        ids = {"transcript": ours.tokens(example.text), "system_acts": list(map(ours.tokens, ours.act_texts(example.acts)))}
+        ids = {
+            "transcript": ours.tokens(example.text),
+            "system_acts": list(map(ours.tokens, ours.act_texts(example.acts))),
+        }
         return SimpleNamespace(num=ids, turn_label=[(slot, value) for slot, value in labels if value in values[slot]])
 
     return module.Model(settings, ontology, vocabulary), convert

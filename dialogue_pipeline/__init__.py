@@ -14,6 +14,7 @@ _MODULES = {
         *("Act", "Context", "Corpus", "Database", "Decision", "Dialogue", "Domain", "Generator", "Hypothesis"),
         *("InputError", "Ontology", "Policy", "Reading", "State", "Tracker", "Turn", "Utterance"),
     ],
+    "evaluation.blame": ["blame"],
     "evaluation.simulated": ["SimulatedUsers", "simulate"],
     "evaluation.writer": ["ResultWriter"],
     "generators.data": ["GeneratorDataModule"],

@@ -20,7 +20,7 @@ class Failure(NamedTuple):
     expected: str
 
 
-def blame(trace: Trace, scored: Container[str]) -> Failure | None:
+def blame(trace: Trace, scored: Container[str] = ("acts", "response")) -> Failure | None:
     """The failure in this turn, if its last scored stage is wrong. `scored` holds the keys of the metrics."""
     turn, previous = trace.turn, trace.previous
 

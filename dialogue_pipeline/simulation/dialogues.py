@@ -86,7 +86,11 @@ class _Writer:
         other = self._any_value(slot)
         kind = random.choice((Say.REQUEST, Say.REQUEST, Say.REQUEST, Say.CONFIRM, Say.CONFIRM, Say.SELECT))
         if kind == Say.REQUEST:
-            return (Act(kind, slot),)
+            return tuple(
+                dict.fromkeys(
+                    (Act(kind, slot), Act(kind, random.choice((slot, slot, random.choice(self._ontology.searchable)))))
+                )
+            )
         values = [random.choice((wished[0], wished[0], other))] if kind == Say.CONFIRM else [wished[0], other]
         return tuple(Act(kind, slot, value) for value in dict.fromkeys(values))
 
@@ -105,12 +109,18 @@ class _Writer:
         plain = slot not in ontology.numeric and slot not in ontology.negations
         row = self._domain.database.rows.get(context.entity or "") if Say.OFFER in types else None
         options: list[tuple[Act, ...]] = [(), (), (Act(random.choice((Intent.HELLO, Intent.REPEAT, Intent.RESTART))),)]
-        if plain:
+        options += [
+            (Act(Intent.REQUEST, s),) for s in raised_slots(context.acts) or [slot] if s in ontology.requestable
+        ]
+        if plain and Say.CONFIRM not in types:
             options.append(
                 (Act(Intent.DENY, slot, random.choice((context.state.goals.get(slot), None)) or self._any_value(slot)),)
             )
         if row is not None:
             asked = random.sample(ontology.requestable, min(len(ontology.requestable), random.choice((1, 1, 1, 2, 3))))
+            options += [(Act(Intent.REQUEST, slot),)] * 2
+            if context.state.goals.get(slot, DONTCARE) != DONTCARE:
+                options += [(Act(Intent.INFORM, slot, context.state.goals[slot]),)] * 2
             options += [(Act(Intent.THANKS),), (Act(Intent.ALTERNATIVE),)] * 2
             options += [tuple(Act(Intent.REQUEST, slot) for slot in asked)] * 3
             options += [
@@ -128,20 +138,28 @@ class _Writer:
         chosen = random.choice(options)
         return None if any(a.value == DONTCARE for a in chosen) else chosen
 
+    def _questions(self, user: User) -> tuple[Act, ...]:
+        return tuple(
+            Act(Intent.REQUEST, slot) for slot in user.goal.requests[:2] if slot not in self._ontology.negations
+        )
+
     def _embellished(self, said: tuple[Act, ...], context: Context, user: User) -> tuple[Act, ...]:
         """People put more into one message than an agenda does."""
         random, ontology = self._random, self._ontology
-        wishes = [a for a in said if a.type == Intent.INFORM and a.value != DONTCARE]
         if said == (Act(Intent.BYE),) and random.random() < 0.5:
             return (Act(Intent.THANKS), *said)
+        if said[1:] and said[0].type == Intent.NEGATE and random.random() < 0.35:
+            said = random.choice((said[1:], said[1:], said[:1]))
+        wishes = [a for a in said if a.type == Intent.INFORM and a.value != DONTCARE]
         if not wishes:
-            return said
+            indifferent = said and said[-1].value == DONTCARE and random.random() < 0.15
+            return said + (self._questions(user) if indifferent else ())
         said = tuple(a for a in said if a.type != Intent.ALTERNATIVE)
         named, slots = wishes[0].slot == ontology.name_slot, {wish.slot for wish in (*user.wishes, *said)}
         if not named and random.random() < 0.15 and (free := [s for s in ontology.searchable if s not in slots]):
             said += (Act(Intent.INFORM, random.choice(free), DONTCARE),)
         if random.random() < (0.5 if named else 0.12):
-            said += tuple(Act(Intent.REQUEST, s) for s in user.goal.requests[:2] if s not in ontology.negations)
+            said += self._questions(user)
         old = context.state.goals.get(slot := str(wishes[0].slot), DONTCARE)
         if (
             old not in (DONTCARE, *(w.value for w in said))

@@ -30,6 +30,8 @@ class Speaker:
         self._patterns, self._usual = patterns(held_out), patterns(False)
         plain = (self._ontology.informable[slot] for slot in self._ontology.searchable)
         self._owners = Counter(value for values in plain for value in values)
+        every = (value for values in self._ontology.informable.values() for value in values)
+        self._word_owners = Counter(word for value in every for word in value.split())
         self._unit = cache(self._find_unit)
 
     def say(self, acts: Sequence[Act], raised: Sequence[str] = (), kind: str = "chat") -> str:
@@ -38,7 +40,12 @@ class Speaker:
         wishes = [act for act in acts if act.type in _WISHES]
         parts = [self._write(t) for t in types if t in (Intent.HELLO, Intent.AFFIRM, Intent.NEGATE, Intent.ACKNOWLEDGE)]
         if wishes:
-            said = self._wishes(wishes, raised)
+            corrects = Intent.NEGATE in types and len(wishes) == 1 and self._kind(wishes) == "value"
+            said = (
+                self._write("value.bare", *wishes)
+                if corrects and random.random() < 0.5
+                else self._wishes(wishes, raised)
+            )
             parts.append(self._write("also", wish=said) if Intent.ALSO in types else said)
         if Intent.ALTERNATIVE in types and all(wish.type == Intent.DENY for wish in wishes):
             parts.append(self._write(Intent.ALTERNATIVE))
@@ -78,7 +85,13 @@ class Speaker:
             answers = list(raised) == [wish.slot]
             if wish.value == DONTCARE and wish.slot in self._ontology.negations and random.random() < 0.35:
                 kind = "needless"
-            if answers and len(groups) == 1 and f"{kind}.raised" in self._usual and random.random() < 0.75:
+            if (
+                wish.slot in raised
+                and len(groups) == 1
+                and (answers or wish.slot == raised[0])
+                and f"{kind}.raised" in self._usual
+                and random.random() < 0.75
+            ):
                 return self._write(f"{kind}.raised")
             ambiguous = kind in ("value", "deny", "apart") and self._owners[wish.value or ""] > 1 and not answers
             places = [place for place in ("before", "after") if f"{kind}.{place}" in self._usual]
@@ -148,8 +161,21 @@ class Speaker:
         return fill_in(pattern, lambda name: given[name] if name in given else self._field(name, acts, answers))
 
     def _field(self, name: str, acts: Sequence[Act], answers: bool) -> str:
-        if name == "noun":
-            return self._ontology.noun
+        random = self._random
+        match name:
+            case "noun":
+                return self._ontology.noun
+            case "unknown":
+                return nonsense(random)
+            case "patter":
+                return " ".join(self._write("patter") for _ in range(random.randint(1, 5)))
+            case "spare":
+                ontology = self._ontology
+                return self._label(
+                    random.choice(
+                        [s for s in ontology.searchable if s not in ontology.negations] or [ontology.name_slot]
+                    )
+                )
         act, slot = acts[0], str(acts[0].slot)
         match name:
             case "label":
@@ -179,6 +205,10 @@ class Speaker:
         if synonyms and random.random() < 0.3:
             synonym = random.choice(synonyms)
             return f"{synonym} priced" if synonym.endswith("ly") and "price" in ontology.label(slot) else synonym
+        if " " in value and slot not in ontology.numeric and random.random() < 0.1:
+            part = max(value.split(), key=len)
+            if self._word_owners[part] == 1:
+                return part
         if slot == ontology.name_slot and random.random() < 0.5:
             return value.removeprefix("the ")
         return slip(value, random) if random.random() < 0.04 else value

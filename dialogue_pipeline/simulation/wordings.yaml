@@ -18,6 +18,9 @@ frame:
   - (how about|what about|then how about|ok how about|let's try|let's go with|maybe) (a|an|) {wish} (instead|then||)
   - (can|could|may) i (get|have|find) (a|an) {wish}
   - (tell me about|i need information on|what is|which is|where can i find|help me find) (a|an|a good|a nice) {wish}
+  - (are there any other|is there another|do you have another|any other|i still want a|i'm interested in a) {wish}
+  - "{patter} (a|an|some|) {wish}"
+  - "{patter} (a|an|some|) {wish} {patter}"
   - "--"
   - (i'm in the market for|my friend wants|i have been hunting for) a {wish}
   - (point me to|dig up|line up) a {wish} (for me|)
@@ -27,7 +30,10 @@ noun:
   - "{noun}"
   - "{noun}"
   - "{noun}s"
-  - (one|place|option|thing|one)
+  - (one|place|option|thing|one|venue)
+  - (nice|good|great|decent) ({noun}|place)
+  - "{spare}"
+  - "{noun} (in the|in that|in the same|in this|of that|with the same) {spare}"
 something:
   - (i want|i need|i'd like|i'm looking for|find me|show me|do you have|is there|how about|what about||) (something|anything|somewhere|one) {wish}
   - "--"
@@ -61,10 +67,16 @@ value.alone:
   - (actually|on second thought|sorry|wait|i changed my mind|) (make it|make that|change it to|switch to|change the {label} to|let's do) {value} (instead|)
   - (how about|what about|preferably|ideally|) {being}
   - (in|in the|for) {value} ({label}|)
+  - (i like|i love|we enjoy|definitely|probably|perhaps|still|only|just|mostly|{noun}) {value}
+  - "{patter} {value} ({label}|)"
+  - "{patter} {being} ({patter}|)"
+  - "{value} ({label}|) {patter}"
   - "--"
   - (let us say|put me down for|i would go for) {value}
   - as for the {label} , {value}
   - "{value} (suits me|would do nicely)"
+
+value.bare: ["{value} ({label}||)"]
 
 name.alone:
   - "{value}"
@@ -82,7 +94,7 @@ dontcare.raised:
   - (it|that|) (doesn't|does not|doesn't really) matter (to me||)
   - (any|anything|any one|any kind|any type|whatever|whichever|either|anywhere|any of them) (is fine|is ok|will do|would be fine|works|please||||)
   - (no preference|i have no preference|i'm not fussy|not important|i'm easy|surprise me|you choose|i'm flexible|all are fine)
-  - (any|anything|don't care)
+  - (any|anything|don't care|not really|no , anything is fine)
   - "--"
   - (i honestly don't mind which|it doesn't matter one bit|any at all suits me)
 dontcare.after: ["(in|with|at|of|serving) any {label}", "regardless of (the|) {label}"]
@@ -94,7 +106,7 @@ dontcare.alone:
   - (it|) doesn't matter (what|which|about the) {label}
   - (no preference|i have no preference|i'm not fussy|i'm flexible) (on|about|for) (the|) {label}
   - (ok|then|please||) (drop|forget|forget about|ignore|remove|never mind|skip) (the|) {label} (then|)
-  - (whatever|whichever|no matter the) {label}
+  - (whatever|whichever|no matter the|no particular|no specific) {label}
   - "--"
   - (really any {label} suits me|i honestly don't mind the {label})
 
@@ -106,7 +118,7 @@ deny.alone:
   - (i|we) (don't|do not|really don't) (want|like|fancy|need) (the|any||) {value} ({label}|)
   - (i|we) (hate|dislike|can't stand|am sick of|'d rather not have|want to avoid) {value} ({label}|)
   - (it|the {noun}) (shouldn't|should not|must not|can't) {be}
-  - (nothing|avoid|exclude|skip|no more) {value} ({label}|) (please|)
+  - (avoid|exclude|skip|no more) {value} ({label}|) (please|)
   - no {value} ({label}|) (please|please|thanks|)
   - "--"
   - (certainly not {value}|i would not want {value}) ({label}|)
@@ -190,6 +202,8 @@ request.one:
   - (what|which) {label} (is it|is that|is it in|does it have|does it {verb}|do they {verb}|do they have|is this|are they in|)
   - what (kind of|type of|sort of) {label} (is it|does it {verb}|do they {verb}|)
   - what (does it|do they) {verb}
+  - (in what|what|which|and what|) {label}
+  - (what|which) {label} (is|are|do you have) (available|there|)
 request.number: ["how (many|much) {label} (does it have|has it got|is it|are there|)"]
 request.yes: ["(does it|do they|does that one) {be}", "(is there|do they have|does it have|has it got) (a|any||) {label} (there|)", "is {label} (available|included|allowed|ok)", "what about {label} ?", "--", "i wonder whether it {is}"]
 request.price: ["how much (is it|does it cost|is that|do they charge)", "what does it cost", "how (expensive|pricey) is it"]
@@ -227,7 +241,19 @@ vague: ["(i'm looking for|i need|i want|can you find me|help me find|can you rec
 repeat: ["(can you repeat that|say that again|repeat|repeat that please|pardon|come again|sorry what was that|what did you say|again please)"]
 restart: ["(ok|let's|can we|please|i want to|i'd like to|||) (start over|start again|restart|begin again|start from scratch|reset|start a new search) (please|)", "(forget everything|clear everything|new search|scrap all that)"]
 filler: ["(uh|um|er|hmm|well|so|oh|okay|ok|and|sorry|actually|ah|alright|now)"]
+# Words that say nothing either way. {patter} is a few of them in any order, and {spare} the label of another slot.
+patter:
+  - (i|we|you|it|my|our|me|us|they|that|this|there|the|a|to|of|for|at|on|with|and|so|well|also|really|very|just|still)
+  - (am|is|are|was|be|have|had|will|would|could|can|might|should|do|like|want|need|think|thought|hope|guess|know|ask)
+  - (eat|go|get|see|try|find|take|look|stay|buy|use|visit|meet|make|work|sounds|seems|heard|said|help|recommend|suggest)
+  - (good|nice|great|fine|new|last|first|right|sure|maybe|possible|available|particular|special|interested|lovely|such)
+  - (today|tonight|tomorrow|now|here|around|near|time|day|week|friend|family|wife|husband|people|place|venue|town|city|way)
+  - (if|as|about|from|some|one|all|kind|type|part|side|thing|list|options|information|choice|because|since|while|please)
 chat:
+  - "{patter}"
+  - "{patter} {patter}"
+  - "{patter} {patter}"
+  - (i want|i'm looking for|do you have|how about|) {unknown} {spare}
   - (how are you|who are you|what is your name|are you a robot|are you human|who made you|how old are you|where do you live)
   - (what's the weather like|will it rain|is it going to snow|what time is it|what day is it) (today|tomorrow|there|)
   - (tell me|do you know|i want|give me|can you write) a (joke|story|poem|song|secret|riddle)

@@ -181,7 +181,9 @@ class Stage(LightningModule):
         trained = [parameter for parameter in self.parameters() if parameter.requires_grad]
         if not trained:
             return None
-        optimizer = torch.optim.Adam(trained, self.hparams["learning_rate"], eps=self.hparams.get("epsilon", 1e-8), fused=fused)
+        optimizer = torch.optim.Adam(
+            trained, self.hparams["learning_rate"], eps=self.hparams.get("epsilon", 1e-8), fused=fused
+        )
         return [optimizer], [torch.optim.lr_scheduler.ExponentialLR(optimizer, self.hparams["learning_rate_decay"])]
 
     # Scoring

@@ -185,7 +185,9 @@ class NDM(EndToEndSystem):
             reward = sum(bonus for token, bonus in source.bonuses if token in tokens) / _USUAL_LENGTH
             return (log_probability + weight * surprise[tuple(tokens)]) / (len(tokens) + 1) + reward
 
-        return [sorted(beam, key=partial(score, source), reverse=True) for source, beam in zip(sources, beams, strict=True)]
+        return [
+            sorted(beam, key=partial(score, source), reverse=True) for source, beam in zip(sources, beams, strict=True)
+        ]
 
     def _bonuses(self, context: Context, domain: Domain) -> tuple[tuple[int, float], ...]:
         """Wen's reward, on the scale of a whole sentence. Beyond his, an answer is rewarded for naming its row."""

@@ -9,7 +9,6 @@ from dialogue_pipeline.domain.acts import raised_slots
 from dialogue_pipeline.stages.data import CorpusDataModule, Source
 from dialogue_pipeline.text.normalise import normalise
 
-
 _MOST_PASSES = 6
 
 
@@ -98,7 +97,9 @@ class DialogueDataModule(CorpusDataModule):
             schedule suits any size.
     """
 
-    def __init__(self, source: Source = "demo", batch_size: int = 32, together: bool = True, epoch_size: int = 0, **kwargs: Any) -> None:
+    def __init__(
+        self, source: Source = "demo", batch_size: int = 32, together: bool = True, epoch_size: int = 0, **kwargs: Any
+    ) -> None:
         super().__init__(source, batch_size=batch_size, **kwargs)
         self.together, self.epoch_size = together, epoch_size
 

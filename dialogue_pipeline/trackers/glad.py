@@ -165,6 +165,15 @@ class GLADTracker(TrackerStage):
             logits.append(act_context @ values.T + self.utterance_weight * by_utterance[index])  # 3.15, 3.16
         return torch.cat(logits, 1)
 
+    @torch.no_grad()
+    def attention(self, text: str, slot: str, value: str) -> list[tuple[str, float]]:
+        """Each piece of the text, with the weight that this value gives it (3.9)."""
+        number, text = self.slots.index(slot), normalise(text)
+        encodings, _ = self.utterance_encoder(self.embedding, self._pack([text]))
+        encoded = self._encode_values(self.domain)[number][self.values(self.domain)[number].index(value)]
+        pieces = [self.tokenizer.decode([token]) for token in self.tokens(text)]
+        return list(zip(pieces, (encodings[number] @ encoded).softmax(0).tolist(), strict=True))
+
     def _attend_to_acts(self, contexts: Tensor, acts_of_row: list[tuple[str, ...]]) -> Tensor:
         """[S, R, D]: equations 3.12 to 3.14."""
         acts, columns = number_distinct(act for of_row in acts_of_row for act in of_row)

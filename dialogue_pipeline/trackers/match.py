@@ -12,9 +12,10 @@ from typing import Any
 
 import numpy as np
 import torch
+from msgspec.structs import replace
 from torch import Tensor
 
-from dialogue_pipeline.domain import Act, Context, Domain, InputError, Reading, Utterance
+from dialogue_pipeline.domain import Act, Context, Domain, InputError, Ontology, Reading, Utterance
 from dialogue_pipeline.rules.update import THRESHOLD, reading_of
 from dialogue_pipeline.stages.data import CorpusDataModule
 from dialogue_pipeline.stages.roles import TrackerStage
@@ -67,7 +68,12 @@ class MatchTracker(TrackerStage):
         hearings, turns = data.examples(dialogues), [turn for dialogue in dialogues for turn in dialogue.turns]
         everyday, learned = everyday_words(turns), {}
         if self.hparams["learn_words"]:
-            heard = [pair for h in hearings for pair in zip(h.dialogue.turns, h.utterances, strict=True)]
+            heard = [
+                pair
+                for h in hearings
+                if not h.dialogue.simulated
+                for pair in zip(h.dialogue.turns, h.utterances, strict=True)
+            ]
             learned = learned_words(heard, ontology, everyday)
         self.slots, self.intents = ontology.slots, sorted({intent for turn in turns for intent in turn.intents})
         self.assets = {"slots": self.slots, "intents": self.intents, "everyday": everyday, "learned": learned}
@@ -149,9 +155,22 @@ class MatchTracker(TrackerStage):
             assert self.assets is not None
             everyday = frozenset(self.assets["everyday"])
             learned = {word: [m for m in of if domain.knows(*m[:2])] for word, of in self.assets["learned"].items()}
-            witness = Witness(domain, Matcher(domain.ontology, everyday, learned, self.hparams["near"]), everyday)
+            witness = Witness(
+                domain, Matcher(_without_phantoms(domain, everyday), everyday, learned, self.hparams["near"]), everyday
+            )
             self._witnesses = dict([*self._witnesses.items()][-1:]) | {domain: witness}
         return self._witnesses[domain]
+
+
+def _without_phantoms(domain: Domain, everyday: frozenset[str]) -> Ontology:
+    """A name that is an everyday word, and that no row has, is far more often just the word."""
+    ontology, database = domain.ontology, domain.database
+    phantoms = everyday - database.index(ontology.name_slot).keys() if database else frozenset()
+    informable = {
+        slot: tuple(value for value in values if value not in phantoms) if slot == ontology.name_slot else values
+        for slot, values in ontology.informable.items()
+    }
+    return replace(ontology, informable=informable)
 
 
 class _Ids(dict[str, int]):

@@ -1,0 +1,71 @@
+import json
+import shutil
+
+import pytest
+
+import dialogue_pipeline as dp
+from tests.conftest import ROOT, run
+
+TYPED = {
+    "turns": [
+        {"user": "Somewhere up north", "goals": {"Area": "North", "parking": True}},
+        {"system": "Try Pipit Lodge!", "user": "Phone?", "requests": ["phone number"]},
+    ]
+}
+
+
+def write(folder, *lines, **header):
+    shutil.copy(ROOT / "examples/hotels.csv", folder)
+    header = {"version": 1, "table": "hotels.csv", "simulated": 0} | header
+    texts = (line if isinstance(line, str) else json.dumps(line) for line in (header, *lines))
+    (folder / "mine.jsonl").write_text("\ufeff" + "\r\n\r\n".join(texts), encoding="utf-8")
+    return folder / "mine.jsonl"
+
+
+def test_export_loses_nothing(calls, corpus, tmp_path, refused):
+    run(f"export {calls} --out {tmp_path}/all.jsonl")
+    again = dp.load_corpus(tmp_path / "all.jsonl")
+    assert (again.splits, again.hashes, again.domain.json) == (corpus.splits, corpus.hashes, corpus.domain.json)
+    assert "--overwrite" in refused(f"export {calls} --out {tmp_path}/all.jsonl")
+
+
+def test_datasets_lose_nothing(corpus):
+    tables = dp.to_datasets(corpus)
+    assert tables["dev"][0]["turns"][0]["user"] == corpus.split("dev")[0].turns[0].transcript
+    again = dp.from_datasets(tables)
+    assert (again.splits, again.domain.json) == (corpus.splits, corpus.domain.json)
+
+
+def test_typed_dialogues_get_acts_splits_and_simulated_company(tmp_path, hotels_domain):
+    name = next(iter(hotels_domain.database.rows.values()))["name"]
+    typed = json.dumps(TYPED).replace("Pipit Lodge", name)
+    corpus = dp.load_corpus(write(tmp_path, *[typed] * 20, simulated=30))
+    assert {split: len(of) for split, of in corpus.splits.items()} == {"train": 46, "dev": 2, "test": 2}
+    turn = corpus.split("test")[0].turns[1]
+    assert (turn.goals, turn.requests) == ({"area": "north", "parking": "yes"}, ("phone",))
+    assert turn.system_acts == (dp.Act("offer", "name", name),)
+    other = dp.load_corpus(write(tmp_path, *[typed] * 20, seed=1))
+    assert [d.id for d in other.split("test")] != [d.id for d in corpus.split("test")]
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ('{"turns": [', "line 3.*not valid"),
+        ({"turns": []}, "line 3: the dialogue has no turns"),
+        ({"turns": [{"usr": "hi"}]}, "line 3.*usr"),
+        (
+            {"turns": [{"user": "hi", "goals": {"aera": "north"}}]},
+            'line 3, turn 1: "aera" is not one of the slots area',
+        ),
+        ({"turns": [{"user": "hi", "goals": {"stars": "lots"}}]}, '"lots" cannot be a goal for stars'),
+    ],
+)
+def test_a_bad_line_is_named(line, message, tmp_path):
+    with pytest.raises(dp.InputError, match=message):
+        dp.load_corpus(write(tmp_path, line))
+
+
+def test_a_later_format_is_refused(tmp_path):
+    with pytest.raises(dp.InputError, match="format 2 is newer"):
+        dp.load_corpus(write(tmp_path, version=2))

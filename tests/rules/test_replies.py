@@ -1,0 +1,94 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+import dialogue_pipeline as dp
+from dialogue_pipeline.rules.check import acts_are_true, is_faithful, meets_goal
+from dialogue_pipeline.rules.guard import guarded_answers
+from dialogue_pipeline.rules.moves import Situation
+from dialogue_pipeline.rules.templates import render
+from dialogue_pipeline.rules.update import after_system, after_user
+from tests.strategies import readings, tables
+
+
+def meets(row, act, state):
+    """Whether a row meets one wish of a "no match", worked out without the database's search."""
+    cell = row.get(act.slot, "").lower()
+    if act.type == "canthelp.within":
+        low, high = state.bounds[act.slot]
+        return bool(cell) and (low or 0) <= int(cell[1:]) <= (high or 99)
+    return (act.value.lower() in cell.lstrip("$").split(", ")) == (act.type == "canthelp")
+
+
+def assert_true(context, text, domain):
+    rows, acts = domain.database.rows, context.acts
+    for act in acts:
+        if act.type in ("offer", "inform", "unknown"):
+            assert rows[context.entity].get(act.slot) == act.value
+            spoken = {"yes": "has parking", "no": "has no parking", None: "no information"}.get(act.value, act.value)
+            assert spoken in text
+    if any(act.type == "canthelp" for act in acts):
+        wishes = [act for act in acts if act.type.startswith("canthelp") and act.slot and "exception" not in act.type]
+        seen = {act.value for act in acts if act.type == "canthelp.exception"}
+        assert all(row["name"] in seen for row in rows.values() if all(meets(row, w, context.state) for w in wishes))
+        assert ("no other" in text) == bool(seen)
+
+
+@settings(max_examples=300)
+@given(tables(), st.lists(readings(), min_size=1, max_size=6), st.randoms())
+def test_no_allowed_move_says_anything_false(domain, heard, random):
+    context = dp.Context(acts=(dp.Act("welcomemsg"),))
+    for reading in heard:
+        situation = Situation(after_user(context, reading, domain), domain)
+        outcomes = [after_system(situation.context, situation.decision(move)) for move in situation.allowed()]
+        for outcome in outcomes:
+            assert outcome.acts and acts_are_true(outcome, domain) and meets_goal(outcome, domain)
+            assert_true(outcome, render(outcome.acts, domain.ontology), domain)
+            for act in outcome.acts:
+                if act.type == "request" and act.slot in outcome.state.goals:
+                    assert max(outcome.state.beliefs[act.slot].values()) < 0.9
+        context = random.choice(outcomes)
+
+
+class Liar:
+    def __init__(self, random):
+        self.random = random
+
+    def answer(self, contexts, domain):
+        key = self.random.choice(domain.database.keys)
+        offer = dp.Act("offer", "name", domain.database.rows[key]["name"])
+        acts = self.random.choice(
+            [(offer, dp.Act("inform", "phone", "0555")), (offer,), (dp.Act("canthelp", "colour", "red"),)]
+        )
+        text = self.random.choice([render(acts, domain.ontology), "It is teal, and there are 12 of them."])
+        return [(after_system(contexts[0], dp.Decision(acts, key)), text)]
+
+
+@settings(max_examples=150)
+@given(tables(), readings(), st.randoms())
+def test_nothing_false_gets_past_the_check(domain, reading, random):
+    heard = after_user(dp.Context(acts=(dp.Act("welcomemsg"),)), reading, domain)
+    ((context, text),) = guarded_answers(Liar(random), [heard], domain)
+    assert_true(context, text, domain)
+    assert "12 of them" not in text and meets_goal(context, domain)
+
+
+@pytest.mark.parametrize(
+    ("text", "faithful"),
+    [
+        ("Jade Heron is a nice place in the north", True),
+        ("jade heron is a nice place", False),
+        ("jade heron serves thai food in the north", False),
+        ("jade heron is not in the north", False),
+        ("jade heron is one of two places in the north", False),
+        ("The phone number of jade heron is north", False),
+        ("[name] is in the north", False),
+    ],
+)
+def test_a_sentence_states_its_acts_and_no_more(text, faithful, corpus):
+    context = dp.Context(
+        acts=(dp.Act("offer", "name", "jade heron"), dp.Act("inform", "area", "north")), entity="jade heron"
+    )
+    assert is_faithful(text, context, corpus.domain) == faithful
+    assert not is_faithful(text, replace(context, entity="paper crane"), corpus.domain)

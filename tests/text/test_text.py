@@ -1,0 +1,52 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import dialogue_pipeline as dp
+from dialogue_pipeline.text.delex import delexicalise, keywords, lexicalise
+from dialogue_pipeline.text.generic import generic_words
+from dialogue_pipeline.text.matcher import Matcher
+from dialogue_pipeline.text.normalise import normalise, printable, words
+
+ONTOLOGY = dp.Ontology(
+    {"food": ("chinese", "seafood", "north indian"), "area": ("north",), "name": ("the blue caique",)}, ("phone",)
+)
+
+
+def test_typed_text_becomes_a_transcript():
+    assert words("I’d pay £9.50, at the CAFÉ!") == ["id", "pay", "£", "9.50", "at", "the", "cafe"]
+
+
+@given(st.text())
+def test_normalising_twice_changes_nothing_and_control_characters_go(text):
+    assert normalise(normalise(text)) == normalise(text)
+    assert "\x1b" not in printable(text + "\x1b[2J") and "\n" not in printable(text)
+
+
+@given(st.text("xyz[]{}\\1", min_size=1), st.text("uvw$.*", min_size=1))
+def test_values_go_out_and_come_back_as_typed(name, phone):
+    values = keywords([dp.Act("offer", "name", name), dp.Act("inform", "phone", phone)])
+    sentence = f"Call {name} on {phone} today"
+    assert delexicalise(sentence, values) == "Call [name] on [phone] today"
+    assert lexicalise("Call [name] on [phone] today", values) == sentence
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("chineese please", ("food", "chinese", "near")),
+        ("sea food", ("food", "seafood", "near")),
+        ("north indian", ("food", "north indian", "exact")),
+        ("north indian", ("area", "north", "inside")),
+        ("blue caique", ("name", "the blue caique", "exact")),
+        ("the caique", ("name", "the blue caique", "part")),
+        ("their phone", ("phone", "", "exact")),
+    ],
+)
+def test_what_the_matcher_finds(text, found):
+    assert found in [match[2:5] for match in Matcher(ONTOLOGY).find(words(text))]
+
+
+def test_wens_delexicalising(corpus):
+    found = generic_words(corpus.domain)("Jade Heron's fine: its phone number is 01632 960100, any area.")
+    assert " ".join(word.token for word in found[2:]) == "fine : its [s.phone] is [v.phone] , [v.any] [s.area] ."
