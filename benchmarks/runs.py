@@ -64,11 +64,7 @@ RUNS = {
         *simulated("transcript", "asr", model="grounded/imitation", folder="OUT/imitation"),
     ],
     "handcrafted": [train("--data dstc2 --recipe handcrafted"), *simulated("asr")],
-    "ndm-dstc2": [
-        train(
-            "--data dstc2 --recipe ndm --tracker.trainer.max_epochs 3 --tracker.data.batch_size 16 --ndm.trainer.max_epochs 5"
-        )
-    ],
+    "ndm-dstc2": [train("--data dstc2 --recipe ndm --tracker.trainer.max_epochs 2 --ndm.trainer.max_epochs 4")],
     "copynet": [train("--data dstc2 --recipe copynet")],
     "demo": [train("")],
     "table-only": zero_shot("camrest.yaml"),
@@ -87,7 +83,8 @@ for seed in SEEDS:
     RUNS[f"ndm-match-{seed}"] = [
         f"fit {match} camrest676 --out OUT/tracker --overwrite",
         *fitted(
-            f"--config ndm_attention_weighted --seed_everything {seed} --data.source camrest676 --model.tracker OUT/tracker"
+            f"--config ndm_attention_weighted --seed_everything {seed} --data.source camrest676 "
+            "--model.tracker OUT/tracker"
         ),
     ]
 RUNS["ablation-none"] = ["evaluate match-asr-0 --split dev --out OUT"]

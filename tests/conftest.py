@@ -29,8 +29,9 @@ settings.load_profile("seeded")
 QUIET = "--trainer.enable_progress_bar false"
 SMALL_GLAD = (
     "--recipe glad --tracker.model.embedding_size 16 --tracker.model.hidden_size 12 --tracker.model.learning_rate 0.03 "
+    "--tracker.data.swap 0 --tracker.model.dropout 0 "
     "--pipeline.model.policy.size 24 --pipeline.model.generator.size 24 --pipeline.model.learning_rate 0.03 "
-    f"--model.learning_rate_decay 1 --trainer.max_epochs 10 --patience 10 --data.batch_size 25 --simulate 20 {QUIET}"
+    f"--model.learning_rate_decay 1 --trainer.max_epochs 10 --patience 10 --data.batch_size 14 --simulate 20 {QUIET}"
 )
 
 

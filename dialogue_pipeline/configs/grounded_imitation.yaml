@@ -12,4 +12,4 @@ model:
 data:
   class_path: dialogue_pipeline.PipelineDataModule
   init_args: {batch_size: 128}
-trainer: {max_epochs: 4, check_val_every_n_epoch: 2, gradient_clip_val: 5}
+trainer: {max_epochs: 4, check_val_every_n_epoch: 2, limit_train_batches: 90, gradient_clip_val: 5}

@@ -108,7 +108,8 @@ class Collection(Store):
             if (id := self._redeem(db, lease, "wizard")) is not None:
                 count = len(self._turns(db, id))
                 db.execute(
-                    "UPDATE turns SET goals = ?, requests = ?, reply = ?, wizard_lease = ? WHERE dialogue = ? AND position = ?",
+                    "UPDATE turns SET goals = ?, requests = ?, reply = ?, wizard_lease = ? "
+                    "WHERE dialogue = ? AND position = ?",
                     (_json(goals), _json(sorted(set(requests))), reply, lease, id, count - 1),
                 )
                 self._pass_on(db, id, "done" if finished or count >= MAX_TURNS else "user")

@@ -85,7 +85,7 @@ def describe(source: Any, name: str | None = None, database: Any = None) -> tupl
         complete[heading] = replace(column, role="name") if heading in names else _completed(column, heading, cells)
         say, kind = complete[heading].say, complete[heading].type
         if say is not None and ("{}" in say) == (kind == "yes-no"):
-            raise InputError(f'{place}, column "{heading}": say needs {{}} for the value, except in a yes-no column.')
+            raise InputError(f'{place}, column "{heading}": say needs {{}} for the value, but not for yes-no.')
     _share_out_aliases(complete, columns)
     path = str(Path(source).expanduser().resolve()) if isinstance(source, str | Path) else ""
     return Description(path, noun=given.noun or find_noun(table, names[0]), columns=complete), table
@@ -96,7 +96,7 @@ def to_domain(description: Description, table: Table) -> Domain:
     searchable = [slot for slot, column in columns.items() if column.role == "search"]
     if not 0 < len(searchable) <= MAX_SEARCHABLE:
         raise InputError(
-            f"{table.name}: {len(searchable) or 'no'} searchable columns, but there must be from 1 to {MAX_SEARCHABLE}. "
+            f"{table.name}: {len(searchable) or 'no'} searchable columns, but it needs from 1 to {MAX_SEARCHABLE}. "
             f"A searchable column has short values that tell rows apart. Add one, or set the roles in a {DOMAIN_FILE}."
         )
     name_slot = next(slot for slot, column in columns.items() if column.role == "name")

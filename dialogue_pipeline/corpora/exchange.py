@@ -34,7 +34,7 @@ def to_datasets(corpus: Corpus) -> datasets.DatasetDict:
         ]
         fields = {"id": record.id, "turns": turns, "task": _json(record.task), "voice": record.voice}
         rows[str(record.split)].append(fields | {"simulated": record.simulated})
-    info = datasets.DatasetInfo(description=_json(header_of(corpus.domain)))
+    info = datasets.DatasetInfo(description=_json(header_of(corpus.domain)), features=_FEATURES)
     return datasets.DatasetDict(
         {split: datasets.Dataset.from_list(of, _FEATURES, info.copy()) for split, of in rows.items()}
     )

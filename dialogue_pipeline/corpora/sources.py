@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 NAMES = ("demo", "dstc2", "woz", "camrest676")
 DEMO = Path(__file__).parents[1] / "demo" / domains.DOMAIN_FILE
-SIMULATED = {"train": 2000, "dev": 200, "test": 200}
+SIMULATED = {"train": 2600, "dev": 200, "test": 200}
 
 _latest: dict[tuple, Corpus] = {}  # every stage of a recipe asks for the same corpus
 

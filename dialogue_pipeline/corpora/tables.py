@@ -54,7 +54,7 @@ def _table(name: str, lines: _Lines, headed: bool) -> Table:
     if len(rows) < 2:
         raise InputError(f"{name}: no rows. It needs a header, and a row for each thing.")
     # A title above the header, or a note that a blank line sets off below the table, fills few cells.
-    top = 0 if headed else next(n for n, width in enumerate(widths) if width >= 0.7 * max(widths))
+    top = 0 if headed else next(n for n, width in enumerate(widths) if width >= 0.7 * sorted(widths)[-2])
     (_, header), rows = rows[top], rows[top + 1 :]
     tail = next((n for n in range(len(rows), 0, -1) if sum(map(bool, rows[n - 1][1])) > 1), 0)
     if not headed and 0 < tail < len(rows) and rows[tail][0] > rows[tail - 1][0] + 1:

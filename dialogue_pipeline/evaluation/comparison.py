@@ -54,7 +54,8 @@ class Comparison:
                 if value != runs[0].tested_on[what]:
                     raise InputError(
                         f"{runs[0].folder} and {run.folder} cannot be ranked: they differ in their {what} "
-                        f"({runs[0].tested_on[what]} and {value}). Evaluate both with the same --data, --split and --input."
+                        f"({runs[0].tested_on[what]} and {value}). Evaluate both with "
+                        "the same --data, --split and --input."
                     )
         groups: dict[str, list[Run]] = {}
         for run in runs:

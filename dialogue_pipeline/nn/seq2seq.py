@@ -90,7 +90,7 @@ class Decoder(nn.Module):
         adjust: Adjustment | None = None,
         choose: Callable[[Tensor], Tensor] | None = None,
     ) -> list[list[int]]:
-        """The likeliest token at each step, or the one that `choose` takes from the logits, up to the end token or the limit."""
+        """The likeliest token at each step, or the one that `choose` takes, up to the end token or the limit."""
         state, keys = self._start(memory), self.attention.key(memory.states)
         tokens = [torch.full((len(keys), 1), START, device=keys.device)]
         ended = torch.zeros_like(tokens[0], dtype=torch.bool)

@@ -6,7 +6,7 @@ from dialogue_pipeline.domain import Act, Context, Domain, Query, Say
 
 
 def advice(context: Context, domain: Domain) -> tuple[Act, ...]:
-    """After a "no match", a `relax` act for each wish to drop. One wish if that is enough, and an old one if possible."""
+    """After a "no match", a `relax` act for each wish to drop. A single, old wish if that is enough."""
     if not context.acts or context.acts[0].type != Say.NO_MATCH:
         return ()
     search, query = domain.database.search, domain.query(context.state)

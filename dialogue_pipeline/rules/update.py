@@ -26,12 +26,12 @@ THRESHOLD = 0.5
 
 
 def best_value(belief: dict[str, float]) -> str | None:
-    """The likeliest value, or None when "no wish" is likelier still."""
-    best, highest = None, 1 - sum(belief.values())
+    """The likeliest value, or None when "no wish" is likelier still. A value wins a tie, as in the challenge."""
+    best, highest = None, 0.0
     for value, probability in belief.items():
         if probability > highest and value != UNHEARD:
             best, highest = value, probability
-    return best
+    return best if highest >= 1 - sum(belief.values()) else None
 
 
 def focused(context: Context, informs: Iterable[tuple[Act, float]], affirm: float, negate: float) -> Beliefs:
@@ -173,7 +173,7 @@ def _included(old: State, reading: Reading, goals: dict[str, str], lists: Iterab
 def _narrowed(old: Bound | None, new: Bound) -> Bound:
     """The new bound, with the old one's other end unless that would leave no number."""
     lowest, highest = (fresh if fresh is not None else end for fresh, end in zip(new, old or new, strict=True))
-    return new if lowest is not None and highest is not None and lowest > highest else (lowest, highest)
+    return new if lowest is not None and highest is not None and lowest >= highest else (lowest, highest)
 
 
 def _likely(probabilities: dict[str, float]) -> frozenset[str]:

@@ -108,7 +108,8 @@ class Goals:
         high, low = (math.floor(number / step) + 1) * step, max(0, math.ceil(number / step) - 1) * step
         bounds = [(Intent.UNDER, high), (Intent.OVER, low)]
         bounds += [(Intent.AT_MOST, math.ceil(number / step) * step), (Intent.AT_LEAST, number // step * step)]
-        chosen = [(Intent.AT_LEAST, low), (Intent.AT_MOST, high)] if kind > 0.92 else random.sample(bounds, 1)
+        bounds = [(bound, end) for bound, end in bounds if end > 0]
+        chosen = [(Intent.AT_LEAST, low), (Intent.AT_MOST, high)] if kind > 0.92 and low else random.sample(bounds, 1)
         return [Act(bound, slot, write_number(end)) for bound, end in chosen]
 
     def _varied(self, wishes: Wishes, matching: bool, random: Random) -> Wishes | None:
@@ -122,7 +123,11 @@ class Goals:
             new = Act(Intent.INFORM, slot, random.choice(ontology.informable[slot]))
             old = wishes[slots.index(slot)] if slot in slots else new
             if old.type in Intent.BOUNDS:
-                new = Act(old.type, slot, new.value)
+                beyond = random.choice(
+                    (1, 1, 0.6, 0.2) if old.type in (Intent.UNDER, Intent.AT_MOST) else (1, 1, 1.5, 4)
+                )
+                number = float(str(new.value))
+                new = Act(old.type, slot, write_number(number if beyond == 1 else max(1, round(number * beyond))))
             varied = tuple(new if wish is old else wish for wish in wishes) if slot in slots else (*wishes, new)
             if varied != wishes and bool(self.matches(varied)) == matching:
                 return varied

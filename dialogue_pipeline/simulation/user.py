@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from random import Random
 
 from dialogue_pipeline.domain import DONTCARE, HIGHEST, LOWEST, Act, Intent, Say
+from dialogue_pipeline.domain.numbers import write_bound
+from dialogue_pipeline.rules.update import reading_of
 from dialogue_pipeline.simulation.goals import Goal, Goals
 
 PATIENCE = 2
@@ -98,6 +100,8 @@ class User:
     def _after_no_match(self, acts: Sequence[Act], no_other: bool) -> list[Act]:
         for act in acts:
             if act.type in (Say.NO_MATCH, Say.WITHOUT, Say.WITHIN) and act.slot and not self._is_right(act):
+                if act.type == Say.WITHIN and " and " in str(act.value) and len(self._about(act.slot)) == 1:
+                    return [Act(Intent.INFORM, act.slot, DONTCARE)]  # only that lifts an end which they never set
                 return self._about(act.slot)
         if not self._goals.matches(self.wishes):
             return self._advance() if self._stage + 1 < len(self.goal.stages) else self._leave()
@@ -164,16 +168,7 @@ class User:
         """Whether the system's view of that slot is the user's."""
         wishes = self._about(act.slot)
         if act.type == Say.WITHIN:
-            return (
-                any(wish.type in Intent.BOUNDS for wish in wishes)
-                and _numbers(wishes) >= set(str(act.value).split()) - _BOUND_WORDS
-            )
+            bound = reading_of({}, {}, {}, wishes, self._domain).bounds.get(str(act.slot))
+            return bound is not None and write_bound(bound) == act.value
         kind = Intent.DENY if act.type == Say.WITHOUT else Intent.INFORM
         return Act(kind, act.slot, (act.value or "").casefold()) in wishes
-
-
-_BOUND_WORDS = {"at", "least", "most", "over", "under", "and"}
-
-
-def _numbers(wishes: Iterable[Act]) -> set[str | None]:
-    return {wish.value for wish in wishes}

@@ -1,5 +1,5 @@
 # What simulated users say, in model-written English that fits any domain. (a|b|) is a choice.
-# Each kind has patterns for training and, after "--", patterns that only the test split uses.
+# Each kind has patterns for training and, after patterns that only the test split uses.
 #
 # {noun} what a row is called   {label} a slot   {value} its value   {amount} a number with its unit
 # {is} "serves thai food"   {be} "serve thai food"   {being} "serving thai food"   {verb} "serve"
@@ -21,10 +21,13 @@ frame:
   - (are there any other|is there another|do you have another|any other|i still want a|i'm interested in a) {wish}
   - "{patter} (a|an|some|) {wish}"
   - "{patter} (a|an|some|) {wish} {patter}"
-  - "--"
   - (i'm in the market for|my friend wants|i have been hunting for) a {wish}
   - (point me to|dig up|line up) a {wish} (for me|)
   - a {wish} (would be ideal|is what i had in mind|would suit us)
+  - "--"
+  - (my colleague is after|we had our hearts set on|what i'm hoping for is) a {wish}
+  - (kindly locate|sort me out with|any chance of) a {wish}
+  - a {wish} (is the plan|would be perfect)
 noun:
   - "{noun}"
   - "{noun}"
@@ -36,11 +39,17 @@ noun:
   - "{noun} (in the|in that|in the same|in this|of that|with the same) {spare}"
 something:
   - (i want|i need|i'd like|i'm looking for|find me|show me|do you have|is there|how about|what about||) (something|anything|somewhere|one) {wish}
-  - "--"
   - (dig up|we were hoping for) something {wish}
-join: ["(and|,|, and|.|)", "(,|and)"]
-
-value.before: ["{value}", "{value}", "{value}", "{value} {label}"]
+  - "--"
+  - (kindly locate|i was picturing) something {wish}
+join:
+  - (and|,|, and|.|)
+  - (,|and)
+value.before:
+  - "{value}"
+  - "{value}"
+  - "{value}"
+  - "{value} {label}"
 value.after:
   - (that|which) {is}
   - "{being}"
@@ -50,8 +59,9 @@ value.after:
   - (where the|whose) {label} is {value}
   - (and it should|and it must|that should|and it has to) {be}
   - (that is|that's|that has) {value}
-  - "--"
   - (as long as it|provided it) {is}
+  - "--"
+  - (assuming it|so long as it) {is}
 value.alone:
   - "{value}"
   - "{value}"
@@ -71,33 +81,39 @@ value.alone:
   - "{patter} {value} ({label}|)"
   - "{patter} {being} ({patter}|)"
   - "{value} ({label}|) {patter}"
-  - "--"
   - (let us say|put me down for|i would go for) {value}
   - as for the {label} , {value}
   - "{value} (suits me|would do nicely)"
-
-value.bare: ["{value} ({label}||)"]
-
+  - "--"
+  - (my vote goes to|i'm leaning towards|sign me up for) {value}
+  - regarding the {label} , {value}
+  - "{value} (is my pick|should work)"
+value.bare:
+  - "{value} ({label}||)"
 name.alone:
   - "{value}"
   - (i'm looking for|i want|i need|find|show me|tell me about|do you know|do you have|what about|how about|look up|i'd like) {value} (please|)
   - (i'm looking for|i want|is there|find|do you have) (a|the) {noun} (called|named|by the name of) {value}
   - (can you tell me about|i need information on|what do you know about|i'd like to know about|details for) {value}
   - (it's called|the name is|i mean) {value}
-  - "--"
   - (pull up|a friend mentioned|i heard good things about) {value}
+  - "{patter} {value}"
+  - "--"
+  - (bring up|my neighbour raves about|i was pointed to) {value}
 name.deny:
   - (not|anything but|i don't like|i don't want|i hate|other than|except) {value}
-
 dontcare.raised:
   - (i|we|i really|) (don't|do not|don't really) (care|mind) (at all|much||)
   - (it|that|) (doesn't|does not|doesn't really) matter (to me||)
   - (any|anything|any one|any kind|any type|whatever|whichever|either|anywhere|any of them) (is fine|is ok|will do|would be fine|works|please||||)
   - (no preference|i have no preference|i'm not fussy|not important|i'm easy|surprise me|you choose|i'm flexible|all are fine)
   - (any|anything|don't care|not really|no , anything is fine)
-  - "--"
   - (i honestly don't mind which|it doesn't matter one bit|any at all suits me)
-dontcare.after: ["(in|with|at|of|serving) any {label}", "regardless of (the|) {label}"]
+  - "--"
+  - (i truly don't care which|that doesn't matter in the least|whichever you think best)
+dontcare.after:
+  - (in|with|at|of|serving) any {label}
+  - regardless of (the|) {label}
 dontcare.alone:
   - any {label} (is fine|is ok|will do|would be fine|works|please|||)
   - (in|with|how about|try|make it) any {label}
@@ -107,11 +123,17 @@ dontcare.alone:
   - (no preference|i have no preference|i'm not fussy|i'm flexible) (on|about|for) (the|) {label}
   - (ok|then|please||) (drop|forget|forget about|ignore|remove|never mind|skip) (the|) {label} (then|)
   - (whatever|whichever|no matter the|no particular|no specific) {label}
-  - "--"
   - (really any {label} suits me|i honestly don't mind the {label})
-
-deny.before: ["non {value}"]
-deny.after: ["(that is not|that isn't|but not|not|other than|except|except for|apart from) ({value}|{being})", "(that doesn't|that does not) {be}", "(without|with no|but no) {value} ({label}|)"]
+  - "{patter} any {label} ({patter}|)"
+  - "{patter} don't (care about|mind) the {label}"
+  - "--"
+  - (frankly any {label} is acceptable|i truly don't care about the {label})
+deny.before:
+  - non {value}
+deny.after:
+  - (that is not|that isn't|but not|not|other than|except|except for|apart from) ({value}|{being})
+  - (that doesn't|that does not) {be}
+  - (without|with no|but no) {value} ({label}|)
 deny.alone:
   - (but|just|definitely|||) not ({value}|{value}|{being}|{value} {label}|the {value}) (please|though||)
   - (something|somewhere) (other than|that's not) (the||) {value}
@@ -120,73 +142,131 @@ deny.alone:
   - (it|the {noun}) (shouldn't|should not|must not|can't) {be}
   - (avoid|exclude|skip|no more) {value} ({label}|) (please|)
   - no {value} ({label}|) (please|please|thanks|)
-  - "--"
   - (certainly not {value}|i would not want {value}) ({label}|)
-apart.after: ["(with|in|of) any {label} (but|except|other than|apart from) {value}"]
+  - "{patter} (not|don't want|don't like|except) {value}"
+  - "--"
+  - (absolutely not {value}|i really don't fancy {value}) ({label}|)
+apart.after:
+  - (with|in|of) any {label} (but|except|other than|apart from) {value}
 apart.alone:
   - (anything|any {label}|anywhere|whatever|any) (but|except|other than|apart from|besides|but not) (the||) {value}
   - (i don't care about the {label}|the {label} doesn't matter|i don't mind) (but not|as long as it's not|just not) {value}
-  - "--"
   - (really anything except {value} suits me|any {label} at all , only not {value})
-
-yes.before: ["{label}"]
-yes.after: ["(that|which) {is}", "{being}", "with (a|some||) {label}", "(that has|that offers|that includes|including|that allows) {label}", "--", "(as long as it|provided it) {is}"]
+  - "--"
+  - (frankly anything but {value} is acceptable|whichever {label} , except {value})
+yes.before:
+  - "{label}"
+yes.after:
+  - (that|which) {is}
+  - "{being}"
+  - with (a|some||) {label}
+  - (that has|that offers|that includes|including|that allows) {label}
+  - (as long as it|provided it) {is}
+  - "--"
+  - (assuming it|so long as it) {is}
 yes.alone:
   - "{being}"
   - with (a||) {label} (please|)
   - (i|we) (need|want|would like|must have|require|also need|'ll need) (a||) {label}
   - (it|the {noun}) (should|must|has to|needs to) {be}
   - "{label} (is a must|is required|is essential|please|would be nice|is important|yes)"
-  - "--"
   - (we really do need {label}|make sure it {is})
-yes.raised: ["(yes|yeah|yep|sure) (please|i do|definitely||)", "(definitely|i do|absolutely)", "--", "oh yes indeed"]
-no.before: ["(non|no) {label}"]
-no.after: ["(that|which) {is}", "{being}", "(without|with no|and no|but no) {label}", "without (a|any) {label}", "--", "(as long as it|provided it) {is}"]
+  - "{patter} (need|want|with) {label}"
+  - (i want|i need|find|only) one that {is}
+  - "--"
+  - (we can't do this unless it {is}|we absolutely need {label})
+yes.raised:
+  - (yes|yeah|yep|sure) (please|i do|definitely||)
+  - (definitely|i do|absolutely)
+  - oh yes indeed
+  - "--"
+  - yes , very much so
+no.before:
+  - (non|no) {label}
+no.after:
+  - (that|which) {is}
+  - "{being}"
+  - (without|with no|and no|but no) {label}
+  - without (a|any) {label}
+  - (as long as it|provided it) {is}
+  - "--"
+  - (assuming it|so long as it) {is}
 no.alone:
   - "{being}"
   - (no|without|with no|not) {label} (please|)
   - no {label}
   - (i|we) (don't|do not) want (a|any|) {label}
   - (it|the {noun}) (should|must) {be}
-  - "--"
   - (certainly no {label}|make sure it {is})
-needless.raised: ["(no|nope|not really|no thanks|no need|not necessarily|no i don't)"]
-needless.alone: ["(i|we) (don't|do not) need (a|) {label}", "{label} (is not needed|isn't necessary|is optional)", "with or without {label}"]
-
-number.before: ["{amount}"]
-number.after: ["(with|that has|of|for|at|with exactly) {amount}", "(that|which) {is}", "(with|where) (a|the|) {label} (of|is|) {value}"]
+  - "{patter} (no|without) {label}"
+  - (i want|i need|find|only) one that {is}
+  - "--"
+  - (absolutely no {label}|my pick is one that {is})
+needless.raised:
+  - (no|nope|not really|no thanks|no need|not necessarily|no i don't)
+needless.alone:
+  - (i|we) (don't|do not) need (a|) {label}
+  - "{label} (is not needed|isn't necessary|is optional)"
+  - with or without {label}
+number.before:
+  - "{amount}"
+number.after:
+  - (with|that has|of|for|at|with exactly) {amount}
+  - (that|which) {is}
+  - (with|where) (a|the|) {label} (of|is|) {value}
 number.alone:
   - (exactly|how about|what about|make it|i want|with|||) {amount} (please|instead||)
   - (it|the {noun}) (should|must|has to) {be}
   - (the|) {label} (should be|must be|is|of|) {value}
-  - "--"
   - (let us say|put me down for) {amount}
-bound.after: ["(with|for|that is|that has|at|costing|||) {limit} {amount}", "(with|where) (a|the|) {label} (of|is|) {limit} {value}", "(with|for|) {amount} {or}"]
+  - "{patter} {amount}"
+  - "--"
+  - (my vote goes to|sign me up for) {amount}
+bound.after:
+  - (with|for|that is|that has|at|costing|||) {limit} {amount}
+  - (with|where) (a|the|) {label} (of|is|) {limit} {value}
+  - (with|for|) {amount} {or}
 bound.alone:
   - (with|for|something|how about|what about|make it|i want|i need|only||||) {limit} {amount} (please|instead||)
   - (it|the {noun}) (should|must|has to|needs to) (be|have) {limit} {amount}
   - (the|) {label} (should be|must be|is|of||) {limit} {value}
   - (with|i want|i need||) {amount} {or}
-  - "--"
   - (let us say|keep it|i would go for) {limit} {amount}
-between.after: ["(with|for|that is||) (between {value} and|from {value} to|{value} to) {amount}"]
-between.alone: ["(something|how about|it should be|||) (between {value} and|from {value} to|{value} to) {amount}", "(the|) {label} (should be|) between {value} and {upper}"]
-limit.under: ["(under|under|below|less than|fewer than|lower than|cheaper than|before|shorter than|smaller than|lighter than|nothing as high as)"]
-limit.atmost: ["(at most|up to|no more than|not more than|max|maximum|a maximum of|not over|nothing over|within|no higher than|not above)"]
-limit.over: ["(over|over|above|more than|higher than|greater than|after|longer than|bigger than|better than|larger than)"]
-limit.atleast: ["(at least|at least|no less than|not less than|min|minimum|a minimum of|not under|no fewer than|not below|nothing under)"]
-or.atmost: ["(or less|or fewer|or under|or below|max|at most|tops|or cheaper)"]
-or.atleast: ["(or more|or above|or higher|or better|or over|plus|+|and up|minimum)"]
-
-extreme.before: ["{value}"]
-extreme.after: ["with the {value}", "that is the {value}"]
+  - "{patter} {limit} {amount} ({patter}|)"
+  - "--"
+  - (my limit is|i'm leaning towards|sign me up for) {limit} {amount}
+between.after:
+  - (with|for|that is||) (between {value} and|from {value} to|{value} to) {amount}
+between.alone:
+  - (something|how about|it should be|||) (between {value} and|from {value} to|{value} to) {amount}
+  - (the|) {label} (should be|) between {value} and {upper}
+limit.under:
+  - (under|under|below|less than|fewer than|lower than|cheaper than|before|shorter than|smaller than|lighter than|nothing as high as)
+limit.atmost:
+  - (at most|up to|no more than|not more than|max|maximum|a maximum of|not over|nothing over|within|no higher than|not above)
+limit.over:
+  - (over|over|above|more than|higher than|greater than|after|longer than|bigger than|better than|larger than)
+limit.atleast:
+  - (at least|at least|no less than|not less than|min|minimum|a minimum of|not under|no fewer than|not below|nothing under)
+or.atmost:
+  - (or less|or fewer|or under|or below|max|at most|tops|or cheaper)
+or.atleast:
+  - (or more|or above|or higher|or better|or over|plus|+|and up|minimum)
+extreme.before:
+  - "{value}"
+extreme.after:
+  - with the {value}
+  - that is the {value}
 extreme.alone:
   - (just|i want|i'd like|show me|give me|find|which is|what is|what's|how about|i'll take||) the {value} (one|{noun}|option||) (please|you have||)
   - "{value} (please|first|possible|)"
-  - "--"
   - (let us say|put me down for) the {value} one
-also: ["(and|and also|also|plus) {wish}", "{wish} (too|as well|also)"]
-
+  - "{patter} the {value} ({patter}|)"
+  - "--"
+  - (my vote goes to|sign me up for) the {value} one
+also:
+  - (and|and also|also|plus) {wish}
+  - "{wish} (too|as well|also)"
 request:
   - (what is|what's|whats|what are) (the|its|their) {label} (please|||)
   - (can|could|may) i (have|get|know) (the|its|their) {label} (please|||)
@@ -196,51 +276,90 @@ request:
   - (and|and the|the|and its|what about the|how about the|also the|||) {label} (please|?||)
   - (and|and the|the||) {label}
   - (what is|what's|can i have|) the {label} (of|for) (the|that|this) ({noun}|one|place|venue)
-  - "--"
   - (remind me of|let me have|i wonder about|mind sharing) (the|its) {label}
+  - "{patter} (the|its|their) {label}"
+  - "--"
+  - (jot down|read me|i'm curious about|kindly pass on) (the|its) {label}
 request.one:
   - (what|which) {label} (is it|is that|is it in|does it have|does it {verb}|do they {verb}|do they have|is this|are they in|)
   - what (kind of|type of|sort of) {label} (is it|does it {verb}|do they {verb}|)
   - what (does it|do they) {verb}
   - (in what|what|which|and what|) {label}
   - (what|which) {label} (is|are|do you have) (available|there|)
-request.number: ["how (many|much) {label} (does it have|has it got|is it|are there|)"]
-request.yes: ["(does it|do they|does that one) {be}", "(is there|do they have|does it have|has it got) (a|any||) {label} (there|)", "is {label} (available|included|allowed|ok)", "what about {label} ?", "--", "i wonder whether it {is}"]
-request.price: ["how much (is it|does it cost|is that|do they charge)", "what does it cost", "how (expensive|pricey) is it"]
-request.address: ["where (is it|is it located|can i find it|exactly is it|are they)"]
-request.phone: ["how (can|do) i (call|contact|reach|ring) them"]
-request.name: ["(what is it called|what's it called)"]
+request.number:
+  - how (many|much) {label} (does it have|has it got|is it|are there|)
+request.yes:
+  - (does it|do they|does that one) {be}
+  - (is there|do they have|does it have|has it got) (a|any||) {label} (there|)
+  - is {label} (available|included|allowed|ok)
+  - what about {label} ?
+  - i wonder whether it {is}
+  - (can you tell me|do you know|i'd like to know|please check|tell me) (if|whether) it {is}
+  - "--"
+  - (i'm curious , does it {be}|do you happen to know if it {is})
+request.price:
+  - how much (is it|does it cost|is that|do they charge)
+  - what does it cost
+  - how (expensive|pricey) is it
+request.address:
+  - where (is it|is it located|can i find it|exactly is it|are they)
+request.phone:
+  - how (can|do) i (call|contact|reach|ring) them
+request.name:
+  - (what is it called|what's it called)
 check:
   - (is it|is that|is this|is this one|is that one|are they|is that {noun}) (a|in the|||) {value} ({label}||) (?|)
   - (is it|is that|is this) {being} (?|)
   - (does it|do they|does that one|does this {noun}) {be} (?|)
   - is (the|its|their) {label} {value}
-  - "--"
   - (and that one is {value} , is it|can you confirm that it {is})
-
+  - "--"
+  - (just checking , is it {value}|does it really {be})
 reqalts:
   - (is there|do you have|have you got|got|how about|what about|can you suggest|||) (anything|something) else (please|?||)
   - (show me|give me|i want|i'd like|can i have|is there|do you have|how about|find|try||) (another|a different|some other) (one|{noun}|option|)
   - (are there|do you have|) any (other|more) (ones|options|{noun}s|suggestions|choices|)
   - (what else|what else is there|what else do you have|any others|any alternatives|next|next one|other options|more options|anywhere else)
   - (not that one|i don't like that one|i don't like it|i've been there|not this one) (anything else|what else|)
-  - "--"
   - (i would rather see another|surely there is something else|let me hear a different one)
-affirm: ["(yes|yes|yeah|yep|yea|sure|right|correct|exactly|ok yes) (please|that's right|it is|i do|||)", "(that's right|that is correct|please do|go ahead|do that|ok do it)", "--", "(oh yes indeed|yes quite so)"]
-negate: ["(no|no|no|nope|nah|wrong|no no)", "(no thanks|that's wrong|that's not right|no that's not it)", "--", "oh no"]
+  - "{patter} (another|something else|anything else|a different one|other options) ({patter}|)"
+  - "--"
+  - (kindly suggest another|there must be something else|i'm curious about other options)
+affirm:
+  - (yes|yes|yeah|yep|yea|sure|right|correct|exactly|ok yes) (please|that's right|it is|i do|||)
+  - (that's right|that is correct|please do|go ahead|do that|ok do it)
+  - (oh yes indeed|yes quite so)
+  - "--"
+  - (yes , very much so|yes spot on)
+negate:
+  - (no|no|no|nope|nah|wrong|no no)
+  - (no thanks|that's wrong|that's not right|no that's not it)
+  - oh no
+  - "--"
+  - no , afraid not
 bye:
   - (ok|okay|great|perfect||||) (bye|goodbye|good bye|bye bye|see you)
   - (no|ok||) (that's all|that is all|that's everything|that will be all|i'm done|that's all i need|nothing else) (bye||)
   - (bye|goodbye|quit|exit)
-  - "--"
   - (much obliged , goodbye|lovely , bye for now)
-thankyou: ["(ok|great|perfect|||) (thanks|thank you|thanks a lot|cheers|thank you so much|thank you very much|many thanks)"]
-ack: ["(ok|okay|i see|alright|got it|cool|nice|great|sounds good|good)"]
-hello: ["(hi|hello|hey|hi there|good morning|good evening|hello there)"]
-vague: ["(i'm looking for|i need|i want|can you find me|help me find|can you recommend) a {noun}", "(can you help me|i need some help|help|what can you do)"]
-repeat: ["(can you repeat that|say that again|repeat|repeat that please|pardon|come again|sorry what was that|what did you say|again please)"]
-restart: ["(ok|let's|can we|please|i want to|i'd like to|||) (start over|start again|restart|begin again|start from scratch|reset|start a new search) (please|)", "(forget everything|clear everything|new search|scrap all that)"]
-filler: ["(uh|um|er|hmm|well|so|oh|okay|ok|and|sorry|actually|ah|alright|now)"]
+  - "--"
+  - (splendid , goodbye|that's me sorted , bye)
+thankyou:
+  - (ok|great|perfect|||) (thanks|thank you|thanks a lot|cheers|thank you so much|thank you very much|many thanks)
+ack:
+  - (ok|okay|i see|alright|got it|cool|nice|great|sounds good|good)
+hello:
+  - (hi|hello|hey|hi there|good morning|good evening|hello there)
+vague:
+  - (i'm looking for|i need|i want|can you find me|help me find|can you recommend) a {noun}
+  - (can you help me|i need some help|help|what can you do)
+repeat:
+  - (can you repeat that|say that again|repeat|repeat that please|pardon|come again|sorry what was that|what did you say|again please)
+restart:
+  - (ok|let's|can we|please|i want to|i'd like to|||) (start over|start again|restart|begin again|start from scratch|reset|start a new search) (please|)
+  - (forget everything|clear everything|new search|scrap all that)
+filler:
+  - (uh|um|er|hmm|well|so|oh|okay|ok|and|sorry|actually|ah|alright|now)
 # Words that say nothing either way. {patter} is a few of them in any order, and {spare} the label of another slot.
 patter:
   - (i|we|you|it|my|our|me|us|they|that|this|there|the|a|to|of|for|at|on|with|and|so|well|also|really|very|just|still)

@@ -69,10 +69,6 @@ class CorpusDataModule(LightningDataModule):
             "simulated": all(dialogue.simulated for dialogues in corpus.splits.values() for dialogue in dialogues),
         }
 
-    def prepare_data(self) -> None:
-        """Under DDP, one process downloads and parses before the others read."""
-        _ = self.corpus
-
     def examples(self, dialogues: Sequence[Dialogue]) -> Sequence[Any]:
         """What to train on. By default, the logged replies with the labelled states."""
         return learnable(replay(dialogues, self.corpus.domain))
@@ -89,7 +85,7 @@ class CorpusDataModule(LightningDataModule):
         # This sampler's order follows from the seed and the epoch alone, so a resumed fit sees the same batches.
         order: DistributedSampler = DistributedSampler(examples, *ranks, seed=int(os.environ.get("PL_GLOBAL_SEED", 0)))
         return DataLoader(
-            examples, self.batch_size, sampler=order, collate_fn=self.collate, generator=torch.Generator()
+            examples, batch_size=self.batch_size, sampler=order, collate_fn=self.collate, generator=torch.Generator()
         )
 
     def val_dataloader(self) -> DataLoader:
@@ -106,4 +102,4 @@ class CorpusDataModule(LightningDataModule):
 
     def _dialogues(self, split: Split) -> DataLoader:
         dialogues: Any = self.corpus.split(split)
-        return DataLoader(dialogues, DIALOGUES_PER_SCORING_BATCH, collate_fn=list)
+        return DataLoader(dialogues, batch_size=DIALOGUES_PER_SCORING_BATCH, collate_fn=list)

@@ -1,8 +1,10 @@
-"""The neural dialogue model of Wen et al. (2017), "A Network-based End-to-End Trainable Task-oriented Dialogue System"."""
+"""Wen et al. (2017), "A Network-based End-to-End Trainable Task-oriented Dialogue System"."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from collections import Counter
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -101,7 +103,15 @@ class NDM(EndToEndSystem):
         ontology, split = data.corpus.domain.ontology, generic_words(data.corpus.domain)
         said = (text for d in data.corpus.split("train") for t in d.turns for text in (t.transcript, t.system_text))
         texts, state = (" ".join(word.token for word in split(text)) for text in said), self.hparams["state"]
+        uses = Counter(
+            (f"{before.token} {word.token}", word.text)
+            for d in data.corpus.split("train")
+            for turn in d.turns
+            for before, word in pairwise(split(turn.system_text))
+            if word.slot and not word.value
+        )
         return {
+            "slot_words": dict(pair for pair, _ in reversed(uses.most_common())),
             "goals": ontology.searchable if state in ("beliefs", "goals") else [],
             "requests": list(ontology.requestable) if state == "beliefs" else [],
             "tokens": generic_tokens(ontology),
@@ -110,6 +120,7 @@ class NDM(EndToEndSystem):
 
     def build(self, assets: dict[str, Any]) -> None:
         self.goals, self.requests, self.tokens = assets["goals"], assets["requests"], set(assets["tokens"])
+        self.slot_words = assets["slot_words"]
         self.tokenizer, given = Tokenizer(assets["tokenizer"]), self.hparams
         kinds = given["encoder"] == "cnn", given["state"] == "turns", given["attention"]
         slots = len(self.goals) + len(self.requests)
@@ -144,7 +155,9 @@ class NDM(EndToEndSystem):
         for context, ranked in zip(contexts, map_distinct(self._search, sources, _TURNS_PER_BATCH), strict=True):
             candidates = tuple(self.tokenizer.decode_words(h.tokens, self.tokens) for h in ranked[:5])
             entity = choose_entity(context, domain)  # the entity pointer
-            written.append(Written(_filled(candidates[0], context, entity, domain), entity, candidates))
+            said = candidates[0].split()  # a slot is named as it most often was after the same word
+            worded = [*said[:1], *(self.slot_words.get(f"{a} {b}", b) for a, b in pairwise(said))]
+            written.append(Written(_filled(" ".join(worded), context, entity, domain), entity, candidates))
         return written
 
     def metrics(self, domain: Domain) -> list[Ratios]:

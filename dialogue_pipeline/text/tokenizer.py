@@ -31,6 +31,7 @@ class Tokenizer:
             vocab_size=size,
             hard_vocab_limit=False,
             byte_fallback=True,
+            normalization_rule_name="identity",  # the default adds 240 kB of tables to each checkpoint
             character_coverage=1.0,
             user_defined_symbols=sorted(set(symbols)),
             pad_id=PAD,

@@ -131,7 +131,7 @@ class JordanTracker(TrackerStage):
         return [of_slot + shared[k, :, None] for k, of_slot in enumerate(own)], requests[:, len(self.slots) :]
 
     def _step(self, slot: int, inputs: Tensor, beliefs: Tensor) -> Tensor:
-        """[T, V + 1] log beliefs, from the beliefs before the turn. The last is "not mentioned", whose logit is fixed."""
+        """[T, V + 1] log beliefs, from those before the turn. The last is "not mentioned", whose logit is fixed."""
         recurrent = torch.stack([beliefs[:, :-1], beliefs[:, -1:].expand(-1, inputs.shape[1])], 2)
         hidden = (inputs + _GAIN * recurrent @ self.from_beliefs[slot]).sigmoid()
         return (

@@ -105,7 +105,7 @@ class StageCLI(LightningCLI):
         self.config_init = self.parser.instantiate_classes(config)
         self.stage: Stage = self.model or self.config_init.model
         self.datamodule: CorpusDataModule = self.config_init.get("data") or CorpusDataModule()
-        self.datamodule.prepare_data()  # bad data should fail before anything is written
+        _ = self.datamodule.corpus  # bad data should fail before anything is written
         self.name = config.name or type(self.stage).__name__
         self.folder = RunFolder(Path(config.out) if config.out else self._default_folder())
 

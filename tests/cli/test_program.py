@@ -9,7 +9,8 @@ from tests.conftest import ROOT, run
 
 
 def test_help_does_not_import_torch():
-    code = "import sys; from dialogue_pipeline.cli.main import main\ntry: main(['--help'])\nfinally: print('torch' in sys.modules)"
+    code = "import sys; from dialogue_pipeline.cli.main import main\n"
+    code += "try: main(['--help'])\nfinally: print('torch' in sys.modules)"
     printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert "simulate" in printed and printed.endswith("False\n")
 

@@ -16,7 +16,11 @@ from dialogue_pipeline.training.recipes import read_recipe
 from tests import invented
 from tests.conftest import QUIET, run
 
-TINY = f"--tracker.model.size 8 --tracker.data.simulated 10 --tracker.data.epoch_size 0 --trainer.max_epochs 2 --trainer.check_val_every_n_epoch 1 --imitation.model.generator.size 8 --reinforcement.data.episodes 128 --reinforcement.model.validation_dialogues 20 --simulate 10 {QUIET}"
+TINY = (
+    "--tracker.model.size 8 --tracker.data.simulated 10 --tracker.data.epoch_size 0 --imitation.model.generator.size 8 "
+    "--reinforcement.data.episodes 128 --reinforcement.model.validation_dialogues 20 "
+    f"--trainer.max_epochs 2 --trainer.check_val_every_n_epoch 1 --simulate 10 {QUIET}"
+)
 
 
 def test_every_shipped_config_and_recipe_parses():
@@ -106,10 +110,9 @@ def test_a_corpus_without_a_system_side_trains_the_tracker_alone(tmp_path, caplo
 
 
 def test_wens_recipe_on_his_corpus(tmp_path):
-    options = "--model.size 16 --model.learning_rate 0.03 --model.learning_rate_decay 1 --data.batch_size 6 --trainer.max_epochs 10"
-    run(
-        f"train --data {invented.write_camrest(tmp_path)} --recipe ndm --out {tmp_path}/run {options} --simulate 10 {QUIET}"
-    )
+    options = "--model.size 16 --model.learning_rate 0.03 --model.learning_rate_decay 1 --data.batch_size 6"
+    options += " --trainer.max_epochs 10 --simulate 10"
+    run(f"train --data {invented.write_camrest(tmp_path)} --recipe ndm --out {tmp_path}/run {options} {QUIET}")
     found = json.loads((tmp_path / "run/metrics.json").read_text())
     assert found["success"] == found["match"] == 7 / 8  # one dialogue is unfinished
     assert found["bleu"] > 0.9 > found["bleu_top5"]

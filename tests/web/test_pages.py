@@ -80,7 +80,8 @@ def test_collect_export_and_train(corpus, served, visit, tmp_path, monkeypatch):
     asked, answered = dp.load_corpus(tmp_path / "c.jsonl").split("train")[0].turns
     assert (asked.transcript, asked.goals, asked.requests) == (f"thai food {MARKUP}", {"food": "thai"}, ("phone",))
     assert answered.system_acts[1] == dp.Act("inform", "phone", "01632 960104")
-    short = f"--trainer.max_epochs 1 --trainer.limit_train_batches 2 --tracker.model.size 8 --simulate 5 --data.simulated 0 {QUIET}"
+    short = f"--trainer.max_epochs 1 --trainer.limit_train_batches 2 --tracker.model.size 8 {QUIET}"
+    short += " --simulate 5 --data.simulated 0"
     for recipe, option in ("grounded", "--reinforcement.model.validation_dialogues 5"), ("ndm", "--ndm.model.beam 1"):
         run(f"train --data {tmp_path}/c.jsonl --recipe {recipe} --out {tmp_path}/{recipe} {short} {option}")
         assert dp.load(tmp_path / recipe).start().say("thai").text
