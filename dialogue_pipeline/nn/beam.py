@@ -19,9 +19,10 @@ class Finished(NamedTuple):
 
 
 def beam_search(step: Step, state: State, width: int, limit: int) -> list[list[Finished]]:
-    """Each sequence's finished hypotheses, likeliest first. A sequence leaves the batch once it has `width` of them.
+    """Each sequence's finished hypotheses, likeliest first.
 
-    Every tensor of the state has one row per sequence.
+    A sequence leaves the batch once it has `width` of them, and no live one is likelier than them all. Every
+    tensor of the state has one row per sequence.
     """
     count, device = len(state[0]), state[0].device
     owners, scores = torch.arange(count, device=device), torch.zeros(count, 1, device=device)
@@ -39,7 +40,9 @@ def beam_search(step: Step, state: State, width: int, limit: int) -> list[list[F
         ended = zip(owners[ends.nonzero()[:, 0]].tolist(), paths[ends].tolist(), ending[ends].tolist(), strict=True)
         for owner, path, score in ended:
             finished[owner].append(Finished(path[1:], score))
-        alive = torch.tensor([len(finished[owner]) < width for owner in owners.tolist()], device=device)
+        best = zip(owners.tolist(), scores[:, 0].tolist(), strict=True)
+        going = [len(finished[o]) < width or all(score > f.log_probability for f in finished[o]) for o, score in best]
+        alive = torch.tensor(going, device=device)
         if not alive.any():
             break
         rows = (chosen // totals.shape[2] + beams * torch.arange(len(owners), device=device)[:, None])[alive]

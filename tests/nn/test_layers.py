@@ -49,3 +49,13 @@ def test_a_wide_beam_finds_what_enumeration_finds():
     for table, (best, *_) in zip(tables, beam_search(step, (torch.zeros(3, dtype=torch.long),), 50, 3), strict=True):
         assert best.tokens == max(sentences, key=lambda tokens: score(table, tokens))
         assert best.log_probability == pytest.approx(score(table, best.tokens), abs=1e-5)
+
+
+def test_unlikely_short_sentences_do_not_crowd_out_a_likely_long_one():
+    def step(tokens, state, owners):
+        logits = torch.zeros(len(tokens), 6)
+        logits[:, END] = 1
+        logits[range(len(tokens)), torch.where(state[0] < 8, 4, END)] = 9
+        return logits.log_softmax(1), (state[0] + 1,)
+
+    assert beam_search(step, (torch.zeros(1),), 2, 20)[0][0].tokens == [4] * 8
