@@ -93,6 +93,7 @@ for name, option in ABLATIONS.items():
 for row in NDM_ROWS:
     tracker = "" if row in ("seq2seq", "turns") else "--model.tracker ndm-0/tracker"
     RUNS[f"wen-{row}"] = fitted(f"--config ndm_{row} --data.source camrest676 {tracker}")
+RUNS["large"] = [train("--data large.csv")]
 for table in TABLES:
     RUNS[table] = [train(f"--data {HERE.parent / 'examples' / table}.csv")]
 
@@ -120,6 +121,10 @@ def run(name: str, work: Path) -> None:
     if name.startswith("table-only"):
         (work / "CamRest.json").write_bytes((locate("dstc2") / "CamRest.json").read_bytes())
         (work / "camrest.yaml").write_bytes((HERE / "camrest.yaml").read_bytes())
+    if name == "large":
+        from scaling import write_table
+
+        write_table(work / "large.csv", 100_000, 200)
     commands = (command.replace("OUT", name) for command in RUNS[name])
     timings = [timed(shlex.split(command), work, work / name / "log.txt") for command in commands]
     record.write_text(json.dumps(timings))

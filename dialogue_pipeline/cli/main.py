@@ -1,6 +1,7 @@
 """The `dialogue-pipeline` program. A command's module is imported only when it runs, as Lightning takes seconds."""
 
 import argparse
+import io
 import logging
 import os
 import sys
@@ -20,6 +21,8 @@ _NOISE = (
 
 def main(args: list[str] | None = None) -> None:
     args = sys.argv[1:] if args is None else args
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     logging.basicConfig(format="%(message)s")
     logging.getLogger("dialogue_pipeline").setLevel(logging.INFO)
     warnings.filterwarnings("ignore", _NOISE)

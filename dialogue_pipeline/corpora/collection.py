@@ -151,7 +151,7 @@ class Collection(Store):
         rows = db.execute("SELECT user, goals, requests, reply FROM turns WHERE dialogue = ? ORDER BY position", [id])
         return [
             (user, *(msgspec.json.decode(text or "null") for text in labels), reply) for user, *labels, reply in rows
-        ]  # type: ignore[misc]
+        ]
 
     def _redeem(self, db: Connection, lease: str, role: Role) -> int | None:
         """The leased dialogue, or None if this very contribution is stored already."""

@@ -1,6 +1,7 @@
 """From a table to a `Domain`, by way of a description that users can edit: domain.yaml."""
 
 import re
+import unicodedata
 from pathlib import Path
 from typing import Any, Literal
 
@@ -156,6 +157,10 @@ def _checked(table: Table, heading: str, slot: str, ontology: Ontology) -> list[
             odd := next((cell for cell in distinct if re.fullmatch(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*", cell)), None)
         ):
             raise refuse(odd, f'"{odd}" in "{heading}" could be a fraction or thousands. Write it without a separator.')
+    elif slot in ontology.searchable:  # "North." is north, where other rows say so
+        known = {cell.casefold() for cell in set(cells)}
+        plain = {cell: unicodedata.normalize("NFKC", cell).removesuffix(".") for cell in set(cells)}
+        return [plain[cell] if plain[cell].casefold() in known else cell for cell in cells]
     return cells
 
 
@@ -178,7 +183,9 @@ def _completed(given: Column, heading: str, cells: list[str]) -> Column:
         say = {"number": f"has {{}} {label}" if counted else f"has a {label} of {{}}", "list": "has {}"}.get(kind, "")
     synonyms = {} if role != "search" else extremes if kind == "number" else everyday_synonyms(values)
     extra = {value.casefold(): said for value, said in (given.synonyms or {}).items()}
-    merged = {value: list(said) for value, said in synonyms.items()} if given.synonyms is None else extra
+    merged: dict[str, list[str] | str] = (
+        extra if given.synonyms is not None else {v: list(of) for v, of in synonyms.items()}
+    )
     say = given.say or (say if role == "search" else "")
     return Column(
         role, kind, label, aliases if given.aliases is None else given.aliases, say or None, None, merged or None

@@ -26,7 +26,7 @@ ARCHIVES = (
 
 _ONTOLOGY = "ontology_dstc2.json"
 _LISTS = {f"dstc2_{split}.flist": split for split in ("train", "dev", "test")}
-_CALL_FILES = {"log.json": Log, "label.json": Label}
+_CALL_FILES: dict[str, type] = {"log.json": Log, "label.json": Label}
 _WANTED = {_ONTOLOGY, *_LISTS, *_CALL_FILES}
 _ARCHIVE_NAME = re.compile(r"dstc2.*\.(tar\.gz|tgz|tar)", re.IGNORECASE)
 

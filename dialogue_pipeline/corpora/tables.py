@@ -22,6 +22,9 @@ MAX_ROWS = 1_000_000
 MAX_COLUMNS = 200
 
 _UNKNOWN = {"", "-", "--", "\u2013", "\u2014", "?", "n/a", "#n/a", "null", "nan"}
+_ERROR = re.compile(r"#(DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!)")
+_EXPONENT = re.compile(r"-?\d(\.\d+)?[eE][+-]0?[0-5]")
+_FOOTER = re.compile(r"(grand )?totals?:?|sum|`{3}", re.IGNORECASE)
 _INVISIBLE = re.compile("[\ufeff\u200b\u00ad]")
 _Lines = Iterable[tuple[int, Sequence[str]]]
 
@@ -59,6 +62,8 @@ def _table(name: str, lines: _Lines, headed: bool) -> Table:
     tail = next((n for n in range(len(rows), 0, -1) if sum(map(bool, rows[n - 1][1])) > 1), 0)
     if not headed and 0 < tail < len(rows) and rows[tail][0] > rows[tail - 1][0] + 1:
         rows = rows[:tail]
+    while not headed and rows and _FOOTER.fullmatch(next(filter(None, rows[-1][1]))):
+        rows.pop()
     rows = [(number, cells) for number, cells in rows if cells != header]
     if not rows or len(rows) > MAX_ROWS or sum(map(bool, header)) > MAX_COLUMNS:
         raise InputError(f"{name}: a table needs from 1 to {MAX_ROWS:,} rows, and at most {MAX_COLUMNS} columns.")
@@ -75,10 +80,17 @@ def _table(name: str, lines: _Lines, headed: bool) -> Table:
             )
         if heading.casefold() in map(str.casefold, columns):
             raise InputError(f'{name}: two columns are headed "{heading}". Rename one.')
-        unknown = {cell for cell in set(column) if cell.casefold() in _UNKNOWN}
-        if heading and any(column := ["" if cell in unknown else cell for cell in column]):
+        meant = {cell: _meant(cell) for cell in set(column)}
+        if heading and any(column := [meant[cell] for cell in column]):
             columns[heading] = column
     return Table(name, columns, [number for number, _ in rows])
+
+
+def _meant(cell: str) -> str:
+    """Without a spreadsheet's errors and exponents. A long number has lost its last digits, and is left as it is."""
+    if cell.casefold() in _UNKNOWN or _ERROR.fullmatch(cell):
+        return ""
+    return _text(float(cell)) if _EXPONENT.fullmatch(cell) else cell
 
 
 def _delimited(content: bytes, path: Path) -> Iterator[tuple[int, list[str]]]:

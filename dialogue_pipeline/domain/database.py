@@ -80,7 +80,8 @@ class Database:
 
     def _index(self, slot: str) -> dict[str, list[int]]:
         """The positions of the rows that have each value."""
-        by_cell, index = defaultdict(list), defaultdict(list)
+        by_cell: dict[str, list[int]] = defaultdict(list)
+        index: dict[str, list[int]] = defaultdict(list)
         for position, row in enumerate(self.rows.values()):
             if slot in row:
                 by_cell[row[slot]].append(position)

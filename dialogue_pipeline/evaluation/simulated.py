@@ -102,10 +102,9 @@ class SimulatedUsers(Callback):
         self.folder, self.count = Path(folder), count
 
     def on_test_end(self, trainer: Trainer, model: Any) -> None:
-        if not isinstance(model, System) or not self.count or not model.scoring_domain.database:
+        data, results, agent = model.data, model.results[PREDICTED], Agent(model, model.scoring_domain)
+        if not isinstance(model, System) or not self.count or not agent.domain.database:
             return
-        data, results = model.data, model.results[PREDICTED]  # type: ignore[attr-defined]
-        agent = Agent(model, model.scoring_domain)  # type: ignore[attr-defined]
         simulation = simulate(agent, data.corpus.split(data.split), self.count, data.input, data.split == "test")
         simulation.save(self.folder)
         figures = {key: mean for key, (mean, _, _) in simulation.intervals.items()}

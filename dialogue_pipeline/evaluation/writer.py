@@ -33,10 +33,13 @@ class ResultWriter(Callback):
         self.traces: list[Trace] = []
         self.started = time.perf_counter()
 
-    def on_test_batch_end(self, trainer: Trainer, model: Any, outputs: Any, *_: Any, **__: Any) -> None:
+    def on_test_batch_end(
+        self, trainer: Trainer, model: Any, outputs: Any, batch: Any, batch_idx: int, dataloader_idx: int = 0
+    ) -> None:
         self.traces += outputs[PREDICTED]
 
-    on_predict_batch_end = on_test_batch_end
+    def on_predict_batch_end(self, *args: Any, **kwargs: Any) -> None:
+        self.on_test_batch_end(*args, **kwargs)
 
     def on_predict_end(self, trainer: Trainer, model: Any) -> None:
         lines = (

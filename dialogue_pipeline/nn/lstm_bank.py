@@ -47,8 +47,7 @@ def pack(sentences: Sequence[Sequence[int]], device: torch.device) -> Packed:
     tokens, mirror = tokens[order], positions[sentence, lengths[sentence] - 1 - step][order]
     owner = np.arange(len(sentences))[:, None] == sentence[order]
     arrays = distinct, np.stack([tokens, tokens[mirror]]), mirror, owner, positions, real
-    distinct, tokens, mirror, owner, positions, real = (torch.from_numpy(array).to(device) for array in arrays)
-    return Packed(distinct, tokens, mirror, owner, positions, real, sizes.tolist())
+    return Packed._make([*(torch.from_numpy(array).to(device) for array in arrays), sizes.tolist()])
 
 
 class LSTMWeights(NamedTuple):

@@ -31,7 +31,7 @@ def confidences(situation: Situation, slots: list[str]) -> list[float]:
     """How sure the tracker is: of each slot's two best values, of the requests, and of the user's acts."""
     state, numbers = situation.state, []
     for slot in slots:
-        (first, _), (second, _), *_ = *situation.ranked.get(slot, ()), *_NOTHING
+        (first, _), (second, _), *_ = situation.ranked.get(slot, []) + _NOTHING
         unheard = state.beliefs[slot].get(UNHEARD, 0.0) if slot in state.beliefs else 0.0
         numbers += [first, second, unheard, _doubt(first), _doubt(first) ** 0.25]
     asked = state.request_beliefs.values()

@@ -1,7 +1,7 @@
 """An agenda-based user (after Schatzmann et al. 2007), at the level of acts."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from random import Random
 
 from dialogue_pipeline.domain import DONTCARE, HIGHEST, LOWEST, Act, Intent, Say

@@ -91,7 +91,8 @@ class CopyNetwork(EndToEndSystem):
         """A database call is made up wherever the logged system turns to the table with wishes that have changed."""
         histories, targets = [], []
         for dialogue in batch:
-            history, called, goals = self._opening(dialogue.voice), None, {}
+            history, called = self._opening(dialogue.voice), None
+            goals: dict[str, str] = {}
             replies: list[Target] = []
             for turn in dialogue.turns:
                 if goals != called and any(act.type in (Say.OFFER, Say.NO_MATCH) for act in turn.system_acts):

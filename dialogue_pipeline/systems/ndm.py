@@ -1,8 +1,8 @@
 """Wen et al. (2017), "A Network-based End-to-End Trainable Task-oriented Dialogue System"."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
 from collections import Counter
+from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
@@ -163,7 +163,9 @@ class NDM(EndToEndSystem):
     def metrics(self, domain: Domain) -> list[Ratios]:
         """On a corpus of wizards' replies, BLEU is counted in Wen's way. The baselines have no task figures."""
         wizards = self.data.corpus.split(self.data.split)[0].turns[-1].unanswered
-        own = [TrackingScores(domain), *super().metrics(domain)] if self.goals else [ResponseScores(domain)]
+        own: list[Ratios] = (
+            [TrackingScores(domain), *super().metrics(domain)] if self.goals else [ResponseScores(domain)]
+        )
         return [*own, WenBleu(domain)] if wizards else own
 
     @property

@@ -168,11 +168,11 @@ class Witness:
 
         masked = ["^"]
         of_turn = []
-        for position, (word, match) in enumerate(zip(sentence, plain, strict=True)):
-            if match is None or match.value == LABEL or word in self._everyday:
+        for position, (word, cover) in enumerate(zip(sentence, plain, strict=True)):
+            if cover is None or cover.value == LABEL or word in self._everyday:
                 of_turn.append(word)
-            if match is None or position == match.start:
-                masked.append(word if match is None else _mask(match))
+            if cover is None or position == cover.start:
+                masked.append(word if cover is None else _mask(cover))
         masked.append("$")
         of_turn += [*masked[1:-1], *map(" ".join, pairwise(masked))]
 
@@ -202,7 +202,7 @@ class Witness:
             if role == "value":
                 symbols.append(f"{match.slot} {side} {first}")
         said = sentence[match.start : match.end]
-        if role == "slot" or match.kind == "learned" or self._everyday.issuperset(said):
+        if role == "slot" or match.kind == "learned" or set(said) <= self._everyday:
             symbols += [f"{role} as {' '.join(said)}", f"{role} {match.kind} in everyday words"]
         if match.kind == "learned":
             symbols.append(f"{said[0]} for {match.value}")

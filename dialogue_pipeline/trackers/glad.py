@@ -216,8 +216,8 @@ class GLADTracker(TrackerStage):
         targets = np.zeros((len(batch), len(column)), dtype=np.float32)
         for row, example in enumerate(batch):
             labels = [*([example.informs.get(slot)] for slot in self.slots), example.requests, example.intents]
-            pairs = ((slot, value) for slot, values in enumerate(labels) for value in values)
-            targets[row, [column[pair] for pair in pairs if pair in column]] = 1
+            given = ((slot, value or "") for slot, values in enumerate(labels) for value in values)
+            targets[row, [column[pair] for pair in given if pair in column]] = 1
         logits = self([(example.text, self.act_texts(example.acts)) for example in batch], self.domain)
         loss = F.binary_cross_entropy_with_logits(logits, torch.from_numpy(targets).to(self.device), reduction="sum")
         return loss / len(batch)
@@ -243,7 +243,7 @@ class GLADTracker(TrackerStage):
         for slot, of_slot, probabilities in zip(self.slots, values, informed, strict=False):
             best = probabilities.argmax(1)
             for number in (
-                np.flatnonzero(probabilities.max(1) > THRESHOLD) if slot in domain.ontology.informable else ()
+                np.flatnonzero(probabilities.max(1) > THRESHOLD).tolist() if slot in domain.ontology.informable else ()
             ):
                 beliefs[number][slot] = {of_slot[best[number]]: float(probabilities[number, best[number]])}
         return [

@@ -31,8 +31,10 @@ class SampleDialogues(Callback):
         self.count = count
         self.rows: list[list[Any]] = []
 
-    def on_test_batch_end(self, trainer: Trainer, model: Any, outputs: Any, batch: Any, index: int, *_: Any) -> None:  # type: ignore[override]
-        if index == 0:
+    def on_test_batch_end(
+        self, trainer: Trainer, model: Any, outputs: Any, batch: Any, batch_idx: int, dataloader_idx: int = 0
+    ) -> None:
+        if batch_idx == 0:
             self.rows = [_row(trace) for turns in by_dialogue(outputs[PREDICTED])[: self.count] for trace in turns]
 
     def on_test_end(self, trainer: Trainer, model: Any) -> None:

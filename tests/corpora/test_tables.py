@@ -60,8 +60,10 @@ def test_the_reading_of_a_table(tmp_path):
         written([[{"yes": "TRUE", "no": "False", "": "n/a"}.get(cell, cell) for cell in row] for row in ROWS]),
         written([[str(number or ""), *row] for number, row in enumerate(ROWS)]),
         written([*ROWS[:3], ROWS[0], *ROWS[3:]]),
+        written([*ROWS, ["Total", "", "€355", "", "", ""]]),
+        written().replace("south,€60", "south.,€60").replace("gym,\r", "gym,#REF!\r"),
     ],
-    ids=range(14),
+    ids=range(16),
 )
 def test_a_table_as_people_save_it(content, tmp_path):
     assert domain_of(tmp_path, content).json == domain_of(tmp_path, written()).json

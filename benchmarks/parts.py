@@ -1,0 +1,91 @@
+"""Measurements that no command gives. Each prints one line of JSON.
+
+python benchmarks/parts.py withheld          recall of ten common foods that training never saw
+python benchmarks/parts.py speed MODEL       loading DSTC2, tracking one turn, and act-level dialogues a second
+"""
+
+import json
+import os
+import statistics
+import sys
+import tempfile
+import time
+from collections import Counter
+from random import Random
+
+import pytorch_lightning as pl
+import torch
+from msgspec.structs import replace
+
+import dialogue_pipeline as dp
+from dialogue_pipeline.corpora import sources
+from dialogue_pipeline.rules.replay import replay
+from dialogue_pipeline.simulation.channel import Channel
+from dialogue_pipeline.simulation.episodes import play
+from dialogue_pipeline.simulation.goals import Goals
+
+
+def withheld() -> dict[str, object]:
+    """The foods leave the ontology and the table, and so does each training call in which anybody names one."""
+    corpus = dp.load_corpus("dstc2")
+    said = Counter(a.value for d in corpus.split("train") for t in d.turns for a in t.user_acts if a.slot == "food")
+    foods = [food for food, _ in said.most_common() if food not in (None, "dontcare")][:10]
+
+    def names_one(turn: dp.Turn) -> bool:
+        return turn.goals.get("food") in foods or any(food in f"{turn.transcript} {turn.system_text}" for food in foods)
+
+    splits = {s: tuple(d for d in corpus.split(s) if not any(map(names_one, d.turns))) for s in ("train", "dev")}
+    ontology = corpus.domain.ontology
+    informable = ontology.informable | {"food": tuple(set(ontology.informable["food"]) - set(foods))}
+    rows = [row for row in corpus.domain.database.rows.values() if row.get("food") not in foods]
+    reduced = dp.Corpus.of("dstc2", dp.Domain(replace(ontology, informable=informable, synonyms={}), rows), splits)
+    pl.seed_everything(0)
+    tracker = dp.MatchTracker()
+    trainer = pl.Trainer(
+        max_epochs=5, limit_val_batches=0, gradient_clip_val=1, logger=False, enable_checkpointing=False
+    )
+    trainer.fit(tracker, datamodule=dp.DialogueDataModule(reduced, epoch_size=4000))
+    found = [
+        trace.state.goals.get("food") == food
+        for trace in replay(corpus.split("test"), corpus.domain, tracker.eval())
+        if (food := trace.turn.goals.get("food")) in foods and dp.Act("inform", "food", food) in trace.turn.user_acts
+    ]
+    return {
+        "foods": foods,
+        "training_calls": len(splits["train"]),
+        "mentions": len(found),
+        "recall": sum(found) / len(found),
+    }
+
+
+def speed(model: str) -> dict[str, object]:
+    import datasets  # noqa: F401 - the times of loading leave imports aside
+
+    figures: dict[str, object] = {}
+    with tempfile.TemporaryDirectory() as os.environ["DIALOGUE_PIPELINE_CACHE"]:
+        for name in ("load_cold_s", "load_cached_s"):
+            sources._latest.clear()
+            start = time.perf_counter()
+            corpus = dp.load_corpus("dstc2")
+            figures[name] = round(time.perf_counter() - start, 2)
+    agent = dp.load(model)
+    system, domain = agent.system, agent.domain
+    with torch.inference_mode():
+        for input in ("transcript", "asr"):
+            times = []
+            for trace in replay(corpus.split("test")[:100], domain):
+                heard, start = trace.turn.heard(input), time.perf_counter()
+                system.tracker.track([trace.decided], [heard], domain)
+                times.append(1000 * (time.perf_counter() - start))
+            figures[f"track_{input}_ms"] = round(statistics.median(times), 2)
+        channel, goals = (
+            Channel(system.tracker, corpus.split("dev"), domain, "asr"),
+            Goals(domain, corpus.split("test")),
+        )
+        start = time.perf_counter()
+        play(lambda _, contexts: system.policy.decide(contexts, domain), goals, [channel], 2000, Random(0))
+    return figures | {"dialogues_a_second": round(2000 / (time.perf_counter() - start))}
+
+
+if __name__ == "__main__":
+    print(json.dumps({"withheld": withheld, "speed": speed}[sys.argv[1]](*sys.argv[2:])))
