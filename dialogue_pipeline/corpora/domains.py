@@ -1,7 +1,6 @@
 """From a table to a `Domain`, by way of a description that users can edit: domain.yaml."""
 
 import re
-import unicodedata
 from pathlib import Path
 from typing import Any, Literal
 
@@ -157,10 +156,6 @@ def _checked(table: Table, heading: str, slot: str, ontology: Ontology) -> list[
             odd := next((cell for cell in distinct if re.fullmatch(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*", cell)), None)
         ):
             raise refuse(odd, f'"{odd}" in "{heading}" could be a fraction or thousands. Write it without a separator.')
-    elif slot in ontology.searchable:  # "North." is north, where other rows say so
-        known = {cell.casefold() for cell in set(cells)}
-        plain = {cell: unicodedata.normalize("NFKC", cell).removesuffix(".") for cell in set(cells)}
-        return [plain[cell] if plain[cell].casefold() in known else cell for cell in cells]
     return cells
 
 

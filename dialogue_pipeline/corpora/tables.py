@@ -4,6 +4,7 @@ import csv
 import datetime
 import io
 import re
+import unicodedata
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -80,17 +81,24 @@ def _table(name: str, lines: _Lines, headed: bool) -> Table:
             )
         if heading.casefold() in map(str.casefold, columns):
             raise InputError(f'{name}: two columns are headed "{heading}". Rename one.')
-        meant = {cell: _meant(cell) for cell in set(column)}
+        known = set(map(str.casefold, column))
+        meant = {cell: _meant(cell, known) for cell in set(column)}
         if heading and any(column := [meant[cell] for cell in column]):
             columns[heading] = column
     return Table(name, columns, [number for number, _ in rows])
 
 
-def _meant(cell: str) -> str:
-    """Without a spreadsheet's errors and exponents. A long number has lost its last digits, and is left as it is."""
+def _meant(cell: str, known: set[str]) -> str:
+    """Without a spreadsheet's errors and exponents, or a full stop that other rows lack.
+
+    A long number has lost its last digits, and is left as it is.
+    """
     if cell.casefold() in _UNKNOWN or _ERROR.fullmatch(cell):
         return ""
-    return _text(float(cell)) if _EXPONENT.fullmatch(cell) else cell
+    if _EXPONENT.fullmatch(cell):
+        return _text(float(cell))
+    plain = unicodedata.normalize("NFKC", cell).removesuffix(".")
+    return plain if plain.casefold() in known else cell
 
 
 def _delimited(content: bytes, path: Path) -> Iterator[tuple[int, list[str]]]:
