@@ -23,7 +23,6 @@ MATCH = "--config match_tracker"
 ABLATIONS = {
     "simulated": "--data.simulated 1000",
     "no-near": "--model.near false",
-    "no-learned-words": "--model.learn_words false",
     "no-averaging": "--model.averaging 0",
     "asr-alone": "--data.together false",
 }

@@ -4,4 +4,4 @@ model:
 data:
   class_path: dialogue_pipeline.EndToEndDataModule
   init_args: {whole: true, batch_size: 8}
-trainer: {max_epochs: 8, gradient_clip_val: 5}
+trainer: {max_epochs: 6, gradient_clip_val: 5}

@@ -4,5 +4,4 @@ model:
   class_path: dialogue_pipeline.ReinforcedSystem
 data:
   class_path: dialogue_pipeline.EpisodeDataModule
-trainer: {max_epochs: 8, gradient_clip_val: 1}
-patience: 4
+trainer: {max_epochs: 6, check_val_every_n_epoch: 2, gradient_clip_val: 1}

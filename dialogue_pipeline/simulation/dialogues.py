@@ -16,6 +16,7 @@ from dialogue_pipeline.simulation.speaker import Speaker
 from dialogue_pipeline.simulation.user import User
 
 VOICE = "simulated"
+_UPSETTING = Intent.DENY, Intent.AFFIRM, Intent.RESTART, Intent.INFORM, *Intent.BOUNDS  # the agenda no longer fits
 _LONGEST = 14
 
 
@@ -50,7 +51,7 @@ class _Writer:
                 said = self._embellished(user.respond(context.acts, context.entity), context, user)
                 if not said:
                     break
-            elif any(a.type in (Intent.DENY, Intent.AFFIRM, Intent.RESTART, Intent.INFORM) for a in said):
+            elif any(a.type in _UPSETTING for a in said):
                 user = self._new_user()
             text = self._speaker.say(said, raised_slots(context.acts), kind)
             heard = self._labelled(context, said)
@@ -112,6 +113,8 @@ class _Writer:
         options += [
             (Act(Intent.REQUEST, s),) for s in raised_slots(context.acts) or [slot] if s in ontology.requestable
         ]
+        if self._ontology.numeric and (wished := self._number_wish()):
+            options += [wished] * 4
         if plain and Say.CONFIRM not in types:
             options.append(
                 (Act(Intent.DENY, slot, random.choice((context.state.goals.get(slot), None)) or self._any_value(slot)),)
@@ -137,6 +140,11 @@ class _Writer:
                 options.append((Act(Intent.DENY, ontology.name_slot, row[ontology.name_slot].casefold()),))
         chosen = random.choice(options)
         return None if any(a.value == DONTCARE for a in chosen) else chosen
+
+    def _number_wish(self) -> tuple[Act, ...]:
+        """There are many more ways to wish for a number than for a word, so they get more practice."""
+        wishes = self._goals.draw(self._random).stages[0]
+        return tuple(wish for wish in wishes if wish.slot in self._ontology.numeric)
 
     def _questions(self, user: User) -> tuple[Act, ...]:
         return tuple(

@@ -201,6 +201,8 @@ class Witness:
             symbols += [f"{role} {side} {token}" for token in near]
             if role == "value":
                 symbols.append(f"{match.slot} {side} {first}")
+            if role == "value" and match.slot in self.domain.ontology.numeric:  # only the words tell its slot and sense
+                symbols += [f"number {side} {token}" for token in near[:4]] + [f"{match.slot} {side} 2 {second}"]
         said = sentence[match.start : match.end]
         if role == "slot" or match.kind == "learned" or set(said) <= self._everyday:
             symbols += [f"{role} as {' '.join(said)}", f"{role} {match.kind} in everyday words"]

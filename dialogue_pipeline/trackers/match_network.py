@@ -12,9 +12,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
+from dialogue_pipeline.domain import Intent
 from dialogue_pipeline.trackers.match_examples import CERTAIN, IMPOSSIBLE, ROLES, Inputs, Labels
 
 _FLOOR = 1e-6
+_BOUND_WEIGHT = 2.0
 
 
 class Encoded(NamedTuple):
@@ -116,6 +118,8 @@ class MatchNetwork(nn.Module):
             (encoded.intents, labels.intents),
         ):
             loss = loss + F.binary_cross_entropy_with_logits(logits, self._tensor(targets).float(), reduction="sum")
+        bounds = labels.roles[:, -len(Intent.BOUNDS) :]  # these are rare, and a missed one gives a wrong offer
+        loss = loss - _BOUND_WEIGHT * F.logsigmoid(encoded.roles[:, -bounds.shape[1] :][self._tensor(bounds)]).sum()
         return loss / len(labels.requests)
 
     def _tensor(self, array: np.ndarray) -> Tensor:
