@@ -1,6 +1,7 @@
 """The `dialogue-pipeline` program. A command's module is imported only when it runs, as Lightning takes seconds."""
 
 import argparse
+import gc
 import io
 import logging
 import os
@@ -21,6 +22,7 @@ _NOISE = (
 
 def main(args: list[str] | None = None) -> None:
     args = sys.argv[1:] if args is None else args
+    gc.set_threshold(100_000, 20, 20)  # imports and corpora make millions of lasting objects, and hardly any cycles
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     logging.basicConfig(format="%(message)s")
