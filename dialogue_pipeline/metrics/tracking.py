@@ -42,7 +42,9 @@ class TrackingScores(Ratios):
             new = state.goals.items() - trace.before.state.goals.items()
             yield "turn_goal", new == turn.goals.items() - labelled_before.items(), 1
             yield "request", state.requests == set(turn.requests), 1
-            yield from _pooled("inform", state.goals.items(), turn.goals.items())
+            # As in Wen's scorer, a wrong value for a slot that has a goal is a miss, and not a false alarm too.
+            claimed = {(slot, value) for slot, value in state.goals.items() if turn.goals.get(slot, value) == value}
+            yield from _pooled("inform", claimed, turn.goals.items())
             yield from _pooled("request", state.requests, set(turn.requests))
 
 

@@ -78,64 +78,81 @@ class LSTMBank(nn.Module):
         return LSTMWeights(self.input, self.recurrent, self.bias)
 
 
-def run_lstms(weights: LSTMWeights, embedded: Tensor, packed: Packed) -> Tensor:
-    """[K, N, 2H] states, given the [U, E] embeddings of `packed.distinct`. Each distinct token is projected once."""
-    input, recurrent, bias = (weight.flatten(0, 1) for weight in weights)
-    directions, distinct = len(input), len(embedded)
-    projected = torch.baddbmm(bias, embedded.expand(directions, -1, -1), input)
-    offsets = torch.arange(directions, device=embedded.device).view(-1, 2, 1) * distinct
-    gates = projected.flatten(0, 1).index_select(0, (packed.tokens + offsets).flatten()).unflatten(0, (directions, -1))
+def project(weights: LSTMWeights, embedded: Tensor) -> Tensor:
+    """[2K, U, 4H] what each of the [U, E] embeddings adds to the gates."""
+    input = weights.input.flatten(0, 1)
+    return torch.bmm(embedded.expand(len(input), -1, -1), input).add_(weights.bias.flatten(0, 1))
+
+
+def run_lstms(weights: LSTMWeights, projected: Tensor, packed: Packed) -> Tensor:
+    """[K, N, 2H] states, given the projections of `packed.distinct`."""
+    recurrent, device = weights.recurrent.flatten(0, 1), projected.device
+    offsets = torch.arange(len(recurrent), device=device).view(-1, 2, 1) * projected.shape[1]
+    rows = (packed.tokens + offsets).flatten(0, 1)
     # A cell state sums many small steps, which half precision would lose.
-    with torch.autocast(embedded.device.type, enabled=False):
-        states = _Recurrence.apply(gates.to(recurrent.dtype), recurrent, packed.sizes)
+    with torch.autocast(device.type, enabled=False):
+        states = _Recurrence.apply(projected.flatten(0, 1).to(recurrent.dtype), recurrent, rows, packed.sizes)
     forwards, backwards = states.unflatten(0, (-1, 2)).unbind(1)
     return torch.cat([forwards, backwards.index_select(1, packed.mirror)], -1)
 
 
 class _Recurrence(torch.autograd.Function):
-    """The loop over steps. Autograd would build a full gradient of the recurrent weights at every step."""
+    """The loop over steps. Autograd would build a full gradient of the recurrent weights at every step.
+
+    It takes tanh(x) as 2 sigmoid(2x) - 1, which on a CPU is several times as fast.
+    """
 
     @staticmethod
-    def forward(ctx: Any, gates: Tensor, recurrent: Tensor, sizes: list[int]) -> Tensor:
-        size = recurrent.shape[1]
-        activations: list[Tensor] = []
-        cells: list[Tensor] = []
-        states: list[Tensor] = []
-        for count, step in zip(sizes, gates.split(sizes, 1), strict=True):
-            active = torch.bmm(states[-1][:, :count], recurrent).add_(step) if states else step.clone()
-            active[..., : 3 * size].sigmoid_()
-            input, forget, output, candidate = active.chunk(4, -1)
-            cell = input * candidate.tanh_()
-            cells.append(cell.addcmul_(forget, cells[-1][:, :count]) if cells else cell)
-            states.append(cell.tanh().mul_(output))
-            activations.append(active)
-        ctx.save_for_backward(recurrent)
-        ctx.steps = sizes, activations, cells, states
-        return torch.cat(states, 1)
+    def forward(ctx: Any, projected: Tensor, recurrent: Tensor, rows: Tensor, sizes: list[int]) -> Tensor:
+        directions, size, _ = recurrent.shape
+        states = recurrent.new_empty(*rows.shape, size)
+        steps: list[tuple[Tensor, ...]] = []
+        state = cell = None
+        for count, of_step, out in zip(sizes, rows.split(sizes, 1), states.split(sizes, 1), strict=True):
+            gates = projected.index_select(0, of_step.flatten()).view(directions, count, -1)
+            input, forget, output, half_candidate = gates.chunk(4, -1)
+            if state is not None:
+                gates.baddbmm_(state[:, :count], recurrent)
+            half_candidate.add_(half_candidate)
+            gates.sigmoid_()
+            earlier = None if cell is None else cell[:, :count]
+            cell = torch.addcmul(-input, input, half_candidate, value=2)
+            if earlier is not None:
+                cell.addcmul_(forget, earlier)
+            half_squashed = (cell + cell).sigmoid_()
+            state = torch.addcmul(-output, output, half_squashed, value=2, out=out)
+            if any(ctx.needs_input_grad):
+                steps.append((gates, cell, half_squashed))
+        ctx.save_for_backward(recurrent, rows, states)
+        ctx.steps = sizes, steps, projected.shape
+        return states
 
     @staticmethod
-    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, Tensor, None]:
-        (recurrent,), (sizes, activations, cells, states) = ctx.saved_tensors, ctx.steps
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, Tensor, None, None]:
+        (recurrent, rows, states), (sizes, steps, shape) = ctx.saved_tensors, ctx.steps
         d_states = gradients[0].clone(memory_format=torch.contiguous_format).split(sizes, 1)
-        d_gates: list[Tensor] = []
+        d_all = states.new_empty(*rows.shape, shape[1])
         d_later_cell = None
-        for step in reversed(range(len(sizes))):
-            input, forget, output, candidate = activations[step].chunk(4, -1)
-            squashed = cells[step].tanh()
-            d_cell = d_states[step] * output * (1 - squashed * squashed)
+        for step, d_gates in reversed(list(enumerate(d_all.split(sizes, 1)))):
+            (gates, _, half_squashed), count = steps[step], sizes[step]
+            input, forget, output, half_candidate = gates.chunk(4, -1)
+            d_cell = _slope(half_squashed).mul_(output).mul_(d_states[step]).mul_(4)
             if d_later_cell is not None:
                 d_cell[:, : sizes[step + 1]] += d_later_cell
-            earlier_cell = cells[step - 1][:, : sizes[step]] if step else torch.zeros_like(d_cell)
-            parts = [
-                d_cell * candidate * input * (1 - input),
-                d_cell * earlier_cell * forget * (1 - forget),
-                d_states[step] * squashed * output * (1 - output),
-                d_cell * input * (1 - candidate * candidate),
-            ]
-            d_gates.insert(0, torch.cat(parts, -1))
-            d_later_cell = d_cell * forget
+            d_input, d_forget, d_output, d_candidate = d_gates.chunk(4, -1)
+            torch.addcmul(-d_cell, d_cell, half_candidate, value=2, out=d_input)
+            torch.mul(d_cell, steps[step - 1][1][:, :count] if step else 0, out=d_forget)
+            torch.addcmul(-d_states[step], d_states[step], half_squashed, value=2, out=d_output)
+            torch.mul(d_cell, 4 * input, out=d_candidate)
+            d_gates.mul_(_slope(gates))
+            d_later_cell = d_cell.mul_(forget)
             if step:
-                d_states[step - 1][:, : sizes[step]] += torch.bmm(d_gates[0], recurrent.mT)
-        d_all = torch.cat(d_gates, 1)
-        earlier_states = torch.cat([state[:, :count] for state, count in zip(states, [*sizes[1:], 0], strict=True)], 1)
-        return d_all, torch.bmm(earlier_states.mT, d_all[:, sizes[0] :]), None
+                d_states[step - 1][:, :count] += torch.bmm(d_gates, recurrent.mT)
+        pairs = zip(states.split(sizes, 1), [*sizes[1:], 0], strict=True)
+        earlier_states = torch.cat([state[:, :count] for state, count in pairs], 1)
+        d_projected = d_all.new_zeros(shape).index_add_(0, rows.flatten(), d_all.flatten(0, 1))
+        return d_projected, torch.bmm(earlier_states.mT, d_all[:, sizes[0] :]), None, None
+
+
+def _slope(sigmoid: Tensor) -> Tensor:
+    return torch.addcmul(sigmoid, sigmoid, sigmoid, value=-1)

@@ -17,7 +17,8 @@ from torch.nn import functional as F
 from dialogue_pipeline.domain import DONTCARE, Act, Context, Domain, Reading, Utterance
 from dialogue_pipeline.nn.attention import masked
 from dialogue_pipeline.nn.batching import map_distinct, number_distinct
-from dialogue_pipeline.nn.lstm_bank import LSTMBank, Packed, pack, run_lstms
+from dialogue_pipeline.nn.dropout import Dropout
+from dialogue_pipeline.nn.lstm_bank import LSTMBank, Packed, pack, project, run_lstms
 from dialogue_pipeline.rules.update import THRESHOLD
 from dialogue_pipeline.stages.data import CorpusDataModule
 from dialogue_pipeline.stages.roles import TrackerStage
@@ -42,11 +43,18 @@ class GlobalLocalEncoder(nn.Module):
         # The bias of 3.4 cancels in the softmax.
         self.attention = nn.Parameter(torch.randn(1 + slots, 2 * hidden_size) * (2 * hidden_size) ** -0.5)
         self.mixture = nn.Parameter(torch.zeros(slots, 1, 1))
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
 
-    def forward(self, embedding: nn.Module, packed: Packed) -> tuple[Tensor, Tensor]:
-        """[S, N, D] encodings and [S, B, D] contexts of the same sentences for every slot."""
-        states = run_lstms(self.lstms.weights, embedding(packed.distinct), packed)  # 3.1, 3.2
+    def forward(self, embedding: nn.Module, packed: Packed, table: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        """[S, N, D] encodings and [S, B, D] contexts of the same sentences for every slot.
+
+        `table` is the projection of the whole vocabulary, if there is one.
+        """
+        if table is None:
+            table = project(self.lstms.weights, embedding(packed.distinct))
+        else:
+            packed = packed._replace(tokens=packed.distinct[packed.tokens])
+        states = run_lstms(self.lstms.weights, table, packed)  # 3.1, 3.2
         shared, local = states.split([1, len(states) - 1])
         return self._mix(shared, local, packed, slice(None))
 
@@ -56,8 +64,8 @@ class GlobalLocalEncoder(nn.Module):
         contexts = []
         for slot, (local, packed) in enumerate(zip(locals_, packs, strict=True)):
             embedded = embedding(packed.distinct)
-            states = run_lstms(shared, embedded, packed), run_lstms(local, embedded, packed)
-            contexts.append(self._mix(*states, packed, slice(slot, slot + 1))[1][0])
+            by_shared, by_local = (run_lstms(lstm, project(lstm, embedded), packed) for lstm in (shared, local))
+            contexts.append(self._mix(by_shared, by_local, packed, slice(slot, slot + 1))[1][0])
         return contexts
 
     def _mix(self, shared: Tensor, local: Tensor, packed: Packed, slots: slice) -> tuple[Tensor, Tensor]:
@@ -112,7 +120,7 @@ class GLADTracker(TrackerStage):
         self.slots, self.requestable, self.intents = assets["slots"], assets["requestable"], assets["intents"]
         self.tokenizer = Tokenizer(assets["tokenizer"])
         size, hidden, dropout = (self.hparams[name] for name in ("embedding_size", "hidden_size", "dropout"))
-        self.embedding = nn.Sequential(nn.Embedding(len(self.tokenizer), size), nn.Dropout(dropout))
+        self.embedding = nn.Sequential(nn.Embedding(len(self.tokenizer), size), Dropout(dropout))
         self.utterance_encoder, self.act_encoder, self.value_encoder = (
             GlobalLocalEncoder(len(self.slots) + 2, size, hidden, dropout) for _ in range(3)
         )
@@ -151,7 +159,7 @@ class GLADTracker(TrackerStage):
         """[R, all slots' V] logits."""
         sentences, sentence_of_row = number_distinct(text for text, _ in rows)
         packed = self._pack(sentences)
-        encodings, contexts = self.utterance_encoder(self.embedding, packed)
+        encodings, contexts = self.utterance_encoder(self.embedding, packed, self._folded_embeddings())
         index = torch.tensor(sentence_of_row, device=self.device)
         from_acts = self._attend_to_acts(contexts[:, index], [acts for _, acts in rows])
         token_scores = self.utterance_scorer(encodings)  # 3.11, taken before the sum of 3.10
@@ -185,6 +193,13 @@ class GLADTracker(TrackerStage):
     @property
     def _may_remember(self) -> bool:
         return not (self.training or torch.is_grad_enabled())
+
+    def _folded_embeddings(self) -> Tensor | None:
+        """Once the weights are fixed, the embeddings and the LSTMs' input weights are one table."""
+        if self._may_remember and "table" not in self.memo:
+            weights = self.utterance_encoder.lstms.weights
+            self.memo["table"] = project(weights, self.embedding[0].get_parameter("weight")).to(weights.bias.dtype)
+        return self.memo["table"] if self._may_remember else None
 
     def _encode_acts(self, acts: list[str]) -> Tensor:
         """[S, A, D]"""

@@ -6,7 +6,8 @@ from torch import nn
 
 from dialogue_pipeline.nn.beam import beam_search
 from dialogue_pipeline.nn.convolution import Convolutions, initialise_uniform
-from dialogue_pipeline.nn.lstm_bank import LSTMBank, pack, run_lstms
+from dialogue_pipeline.nn.dropout import Dropout
+from dialogue_pipeline.nn.lstm_bank import LSTMBank, pack, project, run_lstms
 from dialogue_pipeline.text.tokenizer import END, START
 from tests.plain import as_lstm
 
@@ -17,7 +18,7 @@ def test_the_bank_equals_torchs_lstm_forwards_and_backwards():
     torch.manual_seed(0)
     bank, embedding = LSTMBank(2, 3, 4).double(), nn.Embedding(8, 3).double()
     packed = pack(SENTENCES, torch.device("cpu"))
-    states = run_lstms(bank.weights, embedding(packed.distinct), packed)[1]
+    states = run_lstms(bank.weights, project(bank.weights, embedding(packed.distinct)), packed)[1]
     ours = torch.cat([states[row[real]] for row, real in zip(packed.positions, packed.real, strict=True)])
     lstm = as_lstm(bank, 1)
     theirs = torch.cat([lstm(embedding(torch.tensor(sentence)))[0] for sentence in SENTENCES])
@@ -27,6 +28,16 @@ def test_the_bank_equals_torchs_lstm_forwards_and_backwards():
     expected = torch.autograd.grad((theirs * weights).sum(), [embedding.weight, lstm.weight_hh_l0])
     torch.testing.assert_close(by_token, expected[0])
     torch.testing.assert_close(recurrent[1, 0].T.unflatten(0, (4, -1))[[0, 1, 3, 2]].flatten(0, 1), expected[1])
+
+
+@pytest.mark.parametrize("share", [0, 0.2, 0.7])
+def test_dropout_drops_its_share_and_keeps_the_mean(share):
+    torch.manual_seed(0)
+    ones = torch.ones(40_001, 3)
+    dropped = Dropout(share)(ones)
+    assert (dropped == 0).float().mean(0).tolist() == pytest.approx([share] * 3, abs=0.01)
+    assert dropped.mean() == pytest.approx(1, abs=0.02)
+    assert Dropout(share).eval()(ones).equal(ones)
 
 
 def test_convolutions_keep_sentences_apart():
