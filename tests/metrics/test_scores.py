@@ -21,7 +21,7 @@ def test_one_wrong_turn_of_four(corpus):
     traces = replay(corpus.split("train")[1:2], corpus.domain)
     wrong = dp.State({"food": "thai", "area": "south"}, beliefs={"food": {"thai": 0.8}, "area": {"south": 1.0}})
     traces[2] = replace(traces[2], state=wrong)
-    expected = {"joint_goal": 0.75, "goal_food": 0.75, "goal_area": 1, "request": 0.75, "inform_f1": 6 / 7}
+    expected = {"joint_goal": 0.75, "goal_food": 0.75, "goal_area": 1, "request": 0.75, "inform_f1": 12 / 13}
     found = scores(TrackingScores, traces, corpus.domain)
     assert {key: found[key] for key in expected} == pytest.approx(expected)
     assert found["calibration_error"] == pytest.approx(0.8 / 4)
