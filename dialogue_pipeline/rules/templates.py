@@ -37,12 +37,12 @@ def phrase(act: Act, ontology: Ontology) -> str:
     slot, value = str(act.slot), str(act.value)
     label = ontology.label(slot)
     if act.type == Say.WITHIN:
-        return f"is {value} in {label}"
+        return ontology.phrases.get(slot, f"is {{}} in {label}").replace("{}", value)
     if slot in ontology.negations and value in (YES, NO):
         has = (value == YES) != (act.type == Say.WITHOUT)
         return ontology.phrases[slot] if has else ontology.negations[slot]
     if act.type == Say.WITHOUT:
-        return f"is not called {value}" if slot == ontology.name_slot else f"has a {label} other than {value}"
+        return f"is not called {value}" if slot == ontology.name_slot else f"has any {label} but {value}"
     if value == DONTCARE:
         return f"has any {label}"
     if slot in ontology.numeric and value in (LOWEST, HIGHEST):

@@ -172,6 +172,7 @@ yes.alone:
   - "{label} (is a must|is required|is essential|please|would be nice|is important|yes)"
   - (we really do need {label}|make sure it {is})
   - "{patter} (need|want|with) {label}"
+  - "{patter} (only if it|one that|it must be one that) {is}"
   - (i want|i need|find|only) one that {is}
   - "--"
   - (we can't do this unless it {is}|we absolutely need {label})

@@ -154,7 +154,7 @@ class NDM(EndToEndSystem):
         written = []
         for context, ranked in zip(contexts, map_distinct(self._search, sources, _TURNS_PER_BATCH), strict=True):
             candidates = tuple(self.tokenizer.decode_words(h.tokens, self.tokens) for h in ranked[:5])
-            entity = choose_entity(context, domain)  # the entity pointer
+            entity = _pointer(context, domain)
             said = candidates[0].split()  # a slot is named as it most often was after the same word
             worded = [*said[:1], *(self.slot_words.get(f"{a} {b}", b) for a, b in pairwise(said))]
             written.append(Written(_filled(" ".join(worded), context, entity, domain), entity, candidates))
@@ -215,6 +215,12 @@ class NDM(EndToEndSystem):
 
 def _memory(context: Context) -> tuple[Any, list[str]]:
     return read_memory(context, tuple[Any, list[str]], (None, []))
+
+
+def _pointer(context: Context, domain: Domain) -> str | None:
+    """Wen's entity pointer stays only while its row matches."""
+    entity, matches = choose_entity(context, domain), domain.matches(context.state)
+    return entity if entity in matches else next(iter(matches), entity)
 
 
 def _filled(template: str, context: Context, entity: str | None, domain: Domain) -> str:
