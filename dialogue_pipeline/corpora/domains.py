@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import msgspec
 import yaml
@@ -51,10 +51,15 @@ class Description(Struct, forbid_unknown_fields=True):
         return (_HEADER + text).encode()
 
 
+def _read(path: Path) -> Description:
+    roles, kinds = (", ".join(get_args(choice)) for choice in (Role, Kind))
+    return parse_yaml(path, Description, f"Correct it. The roles are {roles}, and the types are {kinds}.")
+
+
 def table_path(source: Path) -> Path:
     """The table itself, or the one that a domain.yaml describes."""
     is_yaml = source.suffix.lower() in (".yaml", ".yml")
-    return source.parent / Path(parse_yaml(source, Description).table).expanduser() if is_yaml else source
+    return source.parent / Path(_read(source).table).expanduser() if is_yaml else source
 
 
 def describe(source: Any, name: str | None = None, database: Any = None) -> tuple[Description, Table]:
@@ -66,7 +71,7 @@ def describe(source: Any, name: str | None = None, database: Any = None) -> tupl
     """
     given, place = Description(""), "--name"
     if isinstance(source, Path) and table_path(source) != source:
-        given, place, source = parse_yaml(source, Description), str(source), table_path(source)
+        given, place, source = _read(source), str(source), table_path(source)
     source = source if database is None else database
     table = read_table(source)
     headings = {_key(heading): heading for heading in table.columns}

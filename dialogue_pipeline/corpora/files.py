@@ -25,26 +25,27 @@ def read_bytes(path: Path) -> bytes:
         raise InputError(f"{path}: cannot be read ({error.strerror}). Check the path.") from None
 
 
-def parse_json(content: bytes, kind: type[T], name: str | Path) -> T:
-    """Decode UTF-8 JSON of that type. The Cambridge corpora open with `#` lines, which are skipped."""
+def parse_json(content: bytes, kind: type[T], name: str | Path, line: int | None = None) -> T:
+    """Decode UTF-8 JSON of that type: a file, or that line of it. The Cambridge corpora open with `#` lines."""
+    place = f"{name}, line {line}" if line else name
     body = _COMMENT_HEADER.sub(b"", content.removeprefix(_BOM))
     try:
         return msgspec.json.decode(body, type=kind)
     except msgspec.ValidationError as error:
-        raise InputError(f"{name}: unexpected content. {error}. Correct it, or get the file again.") from None
+        raise InputError(f"{place}: unexpected content. {error}. Correct it, or get the file again.") from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        offset = re.search(r"\(byte (\d+)\)", str(error))
-        line = content.count(b"\n", 0, len(content) - len(body) + int(offset[1])) + 1 if offset else None
-        place = f"{name}, line {line}" if line else name
+        if not line and (offset := re.search(r"\(byte (\d+)\)", str(error))):
+            line = content.count(b"\n", 0, len(content) - len(body) + int(offset[1])) + 1
+            place = f"{name}, line {line}"
         raise InputError(f"{place}: not valid UTF-8 JSON ({error}). Correct it, or get the file again.") from None
 
 
-def parse_yaml(path: Path, kind: type[T]) -> T:
+def parse_yaml(path: Path, kind: type[T], fix: str = "Correct it.") -> T:
     """Every scalar is read as text, so that "no" and 007 stay what the user typed."""
     try:
         return msgspec.convert(yaml.load(read_bytes(path), yaml.BaseLoader), kind, strict=False)
     except (yaml.YAMLError, msgspec.ValidationError) as error:
-        raise InputError(f"{path}: {error}. Correct it.") from None
+        raise InputError(f"{path}: {error}. {fix}") from None
 
 
 @contextmanager

@@ -26,6 +26,7 @@ from dialogue_pipeline.domain import (
     Utterance,
 )
 from dialogue_pipeline.rules.inference import SystemActs, user_acts
+from dialogue_pipeline.text.normalise import words
 
 FORMAT = 1
 SIMULATED_BESIDE_A_TABLE = 2000
@@ -125,7 +126,7 @@ def read(path: Path, database: Any = None) -> tuple[Domain, dict[str, tuple[Dial
     else:
         assert header.ontology is not None
         domain = Domain(header.ontology, header.rows) if database is None else read_database(database, header.ontology)
-    records = ((f"{path}, line {n}", parse_json(line, DialogueRecord, f"{path}, line {n}")) for n, line in lines)
+    records = ((f"{path}, line {n}", parse_json(line, DialogueRecord, path, n)) for n, line in lines)
     wanted = header.simulated if header.simulated is not None else SIMULATED_BESIDE_A_TABLE * bool(header.table)
     return *to_splits(records, domain, header.seed), wanted
 
@@ -156,12 +157,12 @@ def to_splits(
 def _lines(path: Path) -> tuple[Header, list[tuple[int, bytes]]]:
     lines = [(number, line) for number, line in enumerate(read_bytes(path).splitlines(), 1) if line.strip()]
     place = f"{path}, line {lines[0][0] if lines else 1}"
-    first = parse_json(lines[0][1], dict[str, Any], place) if lines else {}
+    first = parse_json(lines[0][1], dict[str, Any], path, lines[0][0]) if lines else {}
     if isinstance(first.get("version"), int) and first["version"] > FORMAT:
         raise InputError(f"{place}: corpus format {first['version']} is newer than this release reads. Upgrade it.")
     if "version" not in first or ("table" in first) == ("ontology" in first):
         raise InputError(f'{place}: the first line must be a header, such as {{"version": 1, "table": "hotels.csv"}}.')
-    header = parse_json(lines[0][1], Header, place)
+    header = parse_json(lines[0][1], Header, path, lines[0][0])
     if header.ontology and any(header.ontology.name_slot not in row for row in header.rows):
         raise InputError(f'{place}: a row has no "{header.ontology.name_slot}". Give every row its name.')
     return header, lines[1:]
@@ -190,6 +191,8 @@ class _Reader:
             where, earlier = f"{place}, turn {number + 1}", turns[-1].goals if turns else {}
             goals = earlier if turn.goals is None else dict(self._goal(*wish, where) for wish in turn.goals.items())
             requests = tuple(self._slot(slot, self._ontology.requestable, where) for slot in turn.requests)
+            if turn.user is None and (requests or goals != earlier):
+                raise InputError(f'{where}: it has new goals or requests, but no "user". Add what the user said.')
             system = turn.system_acts
             if system is None:
                 system, offered = (
@@ -230,5 +233,7 @@ class _Reader:
             values = self._domain.database.values(slot, value) if value and slot not in self._ontology.negations else []
             if len(values) != 1:
                 raise InputError(f'{where}: "{given}" cannot be a goal for {slot}. Give one value, or "dontcare".')
-            self.values[slot][value := values[0]] = None
+            alike = (known for known in self._ontology.informable[slot] if words(known) == words(values[0]) != [])
+            value = values[0] if slot in self._ontology.numeric else next(alike, values[0])
+            self.values[slot][value] = None
         return slot, value

@@ -304,6 +304,7 @@ request.price:
   - how (expensive|pricey) is it
 request.address:
   - where (is it|is it located|can i find it|exactly is it|are they)
+  - (tell me|do you know|i'd like to know|) where (it is|they are|it's located|to find it)
 request.phone:
   - how (can|do) i (call|contact|reach|ring) them
 request.name:

@@ -8,7 +8,7 @@ from tests.conftest import ROOT, run
 
 TYPED = {
     "turns": [
-        {"user": "Somewhere up north", "goals": {"Area": "North", "parking": True}},
+        {"user": "Somewhere up north", "goals": {"Area": "North.", "parking": True}},
         {"system": "Try Pipit Lodge!", "user": "Phone?", "requests": ["phone number"]},
     ]
 }
@@ -51,7 +51,9 @@ def test_typed_dialogues_get_acts_splits_and_simulated_company(tmp_path, hotels_
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ('{"turns": [', "line 3.*not valid"),
+        ('{"turns": [', "jsonl, line 3: not valid"),
+        ('{"turns": [],}', "jsonl, line 3: not valid"),
+        ({"turns": [{"goals": {"area": "north"}}]}, 'line 3, turn 1: .* no "user"'),
         ({"turns": []}, "line 3: the dialogue has no turns"),
         ({"turns": [{"usr": "hi"}]}, "line 3.*usr"),
         (
