@@ -16,9 +16,9 @@ from statistics import fmean
 from typing import Any
 
 import numpy as np
-from runs import ABLATIONS, HERE, RUNS, SEEDS, TABLES, run
 
 from dialogue_pipeline.evaluation.intervals import interval
+from runs import ABLATIONS, HERE, RUNS, SEEDS, TABLES, run
 
 PAGE = HERE.parent / "docs" / "results.md"
 Rows = Iterable[Iterable[Any]]

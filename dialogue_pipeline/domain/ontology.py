@@ -97,12 +97,13 @@ class Domain:
         """The search that a state asks for. Naming a row sets aside the wishes that no row of that name meets."""
         name_slot, numeric = self.ontology.name_slot, self.ontology.numeric
         wishes, order = {}, None
-        for slot, value in state.goals.items():
+        for slot, value in _sorted(state.goals).items():
             if slot in numeric and value in (LOWEST, HIGHEST):
                 order = (slot, value) if order is None or slot in state.changed else order
             elif value != DONTCARE and (slot != name_slot or state.by_name):
                 wishes[slot] = value
-        query = Query(wishes, state.excluded, state.bounds, state.included, order)
+        excluded, bounds, included = map(_sorted, (state.excluded, state.bounds, state.included))
+        query = Query(wishes, excluded, bounds, included, order)
         if name_slot in wishes:
             named = Query({name_slot: wishes[name_slot]})
             return query if len(self.database.search(named)) > 1 and self.database.search(query) else named
@@ -145,3 +146,8 @@ class Domain:
     @lru_cache(maxsize=1)  # the stages of a system share one
     def from_json(text: str) -> "Domain":
         return Domain(*msgspec.json.decode(text, type=tuple[Ontology, list[dict[str, str]]]))
+
+
+def _sorted(wishes: dict) -> dict:
+    """A reply must not depend on the order of a context's keys, which JSON does not keep."""
+    return dict(sorted(wishes.items())) if len(wishes) > 1 else wishes

@@ -116,9 +116,11 @@ class _Writer:
         if self._ontology.numeric and (wished := self._number_wish()):
             options += [wished] * 4
         if plain and Say.CONFIRM not in types:
-            options.append(
-                (Act(Intent.DENY, slot, random.choice((context.state.goals.get(slot), None)) or self._any_value(slot)),)
+            denial = Act(
+                Intent.DENY, slot, random.choice((context.state.goals.get(slot), None)) or self._any_value(slot)
             )
+            others = [w for w in self._goals.draw(random).stages[0] if w.slot not in (slot, ontology.name_slot)]
+            options += [(denial,), *[(denial, *others[:2])] * 3]
         if row is not None:
             asked = random.sample(ontology.requestable, min(len(ontology.requestable), random.choice((1, 1, 1, 2, 3))))
             options += [(Act(Intent.REQUEST, slot),)] * 2

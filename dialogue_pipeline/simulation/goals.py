@@ -39,7 +39,7 @@ class Goals:
     def __init__(self, domain: Domain, dialogues: Sequence[Dialogue] = (), by_name: float = BY_NAME) -> None:
         self.domain, self._by_name = domain, by_name
         self.tasks = [d.task for d in dialogues if d.task and not d.simulated and self._wishes_of(d.task)]
-        self.matches = lru_cache(1 << 14)(self._search)
+        self.matches = lru_cache((1 << 28) // max(1 << 14, len(domain.database)))(self._search)  # a bit a row each
 
     def draw(self, random: Random) -> Goal:
         database, name_slot = self.domain.database, self.domain.ontology.name_slot

@@ -77,6 +77,8 @@ value.alone:
   - (actually|on second thought|sorry|wait|i changed my mind|) (make it|make that|change it to|switch to|change the {label} to|let's do) {value} (instead|)
   - (how about|what about|preferably|ideally|) {being}
   - (in|in the|for) {value} ({label}|)
+  - (no ,|no ,|no|sorry ,|no no|) (i meant|i mean|i said|i asked for|i want) (the||) {value} ({label}||)
+  - no , (the|in the|||) {value} ({label}|please|then|)
   - (i like|i love|we enjoy|definitely|probably|perhaps|still|only|just|mostly|{noun}) {value}
   - "{patter} {value} ({label}|)"
   - "{patter} {being} ({patter}|)"
@@ -137,13 +139,17 @@ deny.after:
 deny.alone:
   - (but|just|definitely|||) not ({value}|{value}|{being}|{value} {label}|the {value}) (please|though||)
   - (something|somewhere) (other than|that's not) (the||) {value}
+  - (anything|anywhere|anyone|any one|all) (but|except|other than|besides) (the|the|) {value}
   - (i|we) (don't|do not|really don't) (want|like|fancy|need) (the|any||) {value} ({label}|)
   - (i|we) (hate|dislike|can't stand|am sick of|'d rather not have|want to avoid) {value} ({label}|)
-  - (it|the {noun}) (shouldn't|should not|must not|can't) {be}
+  - (it|the {noun}) (shouldn't|should not|must not|mustn't|can't|cannot) {be}
   - (avoid|exclude|skip|no more) {value} ({label}|) (please|)
   - no {value} ({label}|) (please|please|thanks|)
   - (certainly not {value}|i would not want {value}) ({label}|)
-  - "{patter} (not|don't want|don't like|except) {value}"
+  - "{patter} (not|don't want|don't like|except|never|avoid|nothing) (in|in the|the|with|from|||) {value}"
+  - (nothing|nowhere|never|nothing that is|no {noun}) ({value}|{being})
+  - (stay|keep|) (away from|outside|outside of) (the|) {value} ({label}|)
+  - (i|we) (don't|do not|wouldn't|never) want (it|one) to {be}
   - "--"
   - (absolutely not {value}|i really don't fancy {value}) ({label}|)
 apart.after:
@@ -320,6 +326,7 @@ check:
 reqalts:
   - (is there|do you have|have you got|got|how about|what about|can you suggest|||) (anything|something) else (please|?||)
   - (show me|give me|i want|i'd like|can i have|is there|do you have|how about|find|try||) (another|a different|some other) (one|{noun}|option|)
+  - (no thanks ,|no ,|maybe|i'd prefer|||) (something|somewhere|anything) (different|else) (please||)
   - (are there|do you have|) any (other|more) (ones|options|{noun}s|suggestions|choices|)
   - (what else|what else is there|what else do you have|any others|any alternatives|next|next one|other options|more options|anywhere else)
   - (not that one|i don't like that one|i don't like it|i've been there|not this one) (anything else|what else|)
@@ -348,6 +355,7 @@ bye:
   - (splendid , goodbye|that's me sorted , bye)
 thankyou:
   - (ok|great|perfect|||) (thanks|thank you|thanks a lot|cheers|thank you so much|thank you very much|many thanks)
+  - (that's great|that's perfect|that sounds good|lovely|that is helpful) (thanks|thank you)
 ack:
   - (ok|okay|i see|alright|got it|cool|nice|great|sounds good|good)
 hello:
@@ -381,6 +389,7 @@ chat:
   - (i|my dog|my sister|the cat|our neighbour|my boss) (like|likes|hate|hates|lost|found|wants|is looking for) (football|music|my keys|turtles|the news|a nap|chess)
   - (what is|what's|explain|who invented) (the meaning of life|two plus two|the capital of peru|quantum physics|the internet|love)
   - (who won|did you watch|when is) the (game|match|election|race|film) (last night|yesterday|)
+  - (i'm|i am|we're|i feel|it's|that's) (so|very|really|not|||) ({unknown}|{unknown}|hungry|lost|new here|confused|late|busy|cold)
   - (hang on|one moment|wait a second|let me think|just a minute|sorry i was talking to someone|this is a test|testing|never mind me)
   - (lol|haha|hmm|uh|um|wow|oops|blah blah|whatever you say|you are funny|that's interesting|it is a lovely day|i am tired|i am bored)
   - (book me a flight to the moon|play some music|turn off the lights|set an alarm|call my mother|open the door|order me a taxi)

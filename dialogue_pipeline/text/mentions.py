@@ -20,13 +20,14 @@ class Phrasebook:
 
     def __init__(self, entries: Iterable[tuple[str, str, str]]) -> None:
         """Each entry is a phrase, and the slot and value that it stands for."""
-        self.meanings: dict[tuple[str, ...], dict[tuple[str, str], None]] = {}
-        lengths: dict[str, set[int]] = {}
+        self.meanings: dict[tuple[str, ...], tuple[tuple[str, str], ...]] = {}
+        self._lengths: dict[str, tuple[int, ...]] = {}  # tuples take far less memory than sets, for a large table
         for phrase, slot, value in entries:
             if key := tuple(words(phrase)):
-                self.meanings.setdefault(key, {})[slot, value] = None
-                lengths.setdefault(key[0], set()).add(len(key))
-        self._lengths = {first: sorted(found, reverse=True) for first, found in lengths.items()}
+                if (slot, value) not in (known := self.meanings.get(key, ())):
+                    self.meanings[key] = (*known, (slot, value))
+                if len(key) not in (lengths := self._lengths.get(key[0], ())):
+                    self._lengths[key[0]] = tuple(sorted((*lengths, len(key)), reverse=True))
 
     def find(self, sentence: Sequence[str]) -> Iterator[Mention]:
         """Mentions from left to right. Of two that overlap, the earlier and then the longer wins."""

@@ -1,10 +1,11 @@
 """What one turn says for and against each plausible value, as weighted symbols that do not name the value."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Final, NamedTuple
 
 from dialogue_pipeline.domain import DONTCARE, UNHEARD, Act, Domain, Hypothesis, Intent, Say, Utterance
@@ -22,6 +23,11 @@ MAX_HYPOTHESES = 10
 _MAX_NEW_VALUES = 24
 _LEAST_WEIGHT = 0.04  # a less likely hypothesis counts for the values in it, but its other words are skipped
 _REACH = 7
+_PLAIN_NO = re.compile(r"\bno\s*[,.;!]", re.IGNORECASE)  # "no, thai" wants what "no thai" rules out
+_NEGATIONS = frozenset(
+    "not non never nothing nowhere neither nor without except dont doesnt isnt cant cannot wont wouldnt shouldnt "  # noqa: SIM905
+    "mustnt avoid exclude excluding away apart outside hate dislike".split()
+)
 
 
 class Evidence(NamedTuple):
@@ -153,7 +159,7 @@ class Witness:
 
     def _find(self, text: str) -> tuple[list[str], list[Match], dict[Pair, Match]]:
         """The words, their matches, and the first match of each value."""
-        sentence = words(text[: 20 * MAX_WORDS])[:MAX_WORDS]
+        sentence = words(_PLAIN_NO.sub("nope ", text[: 20 * MAX_WORDS]))[:MAX_WORDS]
         matches = self._matcher.find(sentence)
         return sentence, matches, {(match.slot, match.value): match for match in reversed(matches)}
 
@@ -197,7 +203,11 @@ class Witness:
                     tokens.append(f"<{'own' if own else 'other'} {'slot' if other.value == LABEL else 'value'}>")
                 last = other
             first, second, third, *_ = *tokens, ".", ".", "."
-            near = f"1 {first}", f"2 {second}", f"3 {third}", f"12 {first} {second}", *tokens
+            clause = list(takewhile(lambda token: not token.startswith("<other") and token != "<own value>", tokens))
+            beyond = [f"beyond {token}" for token in tokens[len(clause) :]]
+            near = f"1 {first}", f"2 {second}", f"3 {third}", f"12 {first} {second}", *clause, *beyond
+            if not _NEGATIONS.isdisjoint(clause):
+                symbols += [f"{role} {side} a negation", f"{role} {side} a negation, then {first}"]
             symbols += [f"{role} {side} {token}" for token in near]
             if role == "value":
                 symbols.append(f"{match.slot} {side} {first}")
