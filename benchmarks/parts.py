@@ -1,6 +1,7 @@
 """Measurements that no command gives. Each prints one line of JSON.
 
 python benchmarks/parts.py withheld          recall of ten common foods that training never saw
+python benchmarks/parts.py with_dev          the match tracker on ASR, trained on the dev calls too
 python benchmarks/parts.py speed MODEL       loading DSTC2, tracking one turn, and act-level dialogues a second
 """
 
@@ -23,6 +24,30 @@ from dialogue_pipeline.rules.replay import replay
 from dialogue_pipeline.simulation.channel import Channel
 from dialogue_pipeline.simulation.episodes import play
 from dialogue_pipeline.simulation.goals import Goals
+from runs import SEEDS
+
+
+def fitted(data: dp.DialogueDataModule, seed: int) -> tuple[dp.MatchTracker, pl.Trainer]:
+    """With the schedule of the config `match_tracker`, which no score on dev changes."""
+    pl.seed_everything(seed)
+    tracker = dp.MatchTracker()
+    trainer = pl.Trainer(
+        max_epochs=5, limit_val_batches=0, gradient_clip_val=1, logger=False, enable_checkpointing=False
+    )
+    trainer.fit(tracker, datamodule=data)
+    return tracker.eval(), trainer
+
+
+def with_dev() -> list[dict[str, float]]:
+    corpus = dp.load_corpus("dstc2")
+    splits = corpus.splits | {"train": corpus.split("train") + corpus.split("dev")}
+    data = dp.DialogueDataModule(dp.Corpus.of("dstc2", corpus.domain, splits), input="asr")
+    results = []
+    for seed in SEEDS:
+        tracker, trainer = fitted(data, seed)
+        trainer.test(tracker, datamodule=data, verbose=False)
+        results.append(tracker.results["predicted"])
+    return results
 
 
 def withheld() -> dict[str, object]:
@@ -39,15 +64,10 @@ def withheld() -> dict[str, object]:
     informable = ontology.informable | {"food": tuple(set(ontology.informable["food"]) - set(foods))}
     rows = [row for row in corpus.domain.database.rows.values() if row.get("food") not in foods]
     reduced = dp.Corpus.of("dstc2", dp.Domain(replace(ontology, informable=informable, synonyms={}), rows), splits)
-    pl.seed_everything(0)
-    tracker = dp.MatchTracker()
-    trainer = pl.Trainer(
-        max_epochs=5, limit_val_batches=0, gradient_clip_val=1, logger=False, enable_checkpointing=False
-    )
-    trainer.fit(tracker, datamodule=dp.DialogueDataModule(reduced, epoch_size=4000))
+    tracker, _ = fitted(dp.DialogueDataModule(reduced, epoch_size=4000), 0)
     found = [
         trace.state.goals.get("food") == food
-        for trace in replay(corpus.split("test"), corpus.domain, tracker.eval())
+        for trace in replay(corpus.split("test"), corpus.domain, tracker)
         if (food := trace.turn.goals.get("food")) in foods and dp.Act("inform", "food", food) in trace.turn.user_acts
     ]
     return {
@@ -88,4 +108,4 @@ def speed(model: str) -> dict[str, object]:
 
 
 if __name__ == "__main__":
-    print(json.dumps({"withheld": withheld, "speed": speed}[sys.argv[1]](*sys.argv[2:])))
+    print(json.dumps({"withheld": withheld, "with_dev": with_dev, "speed": speed}[sys.argv[1]](*sys.argv[2:])))

@@ -77,6 +77,10 @@ def tracking() -> Rows:
         calibration = seeds(match, "calibration_error") if key != "request" else ""
         others = (read(folder)[key] if folder else "" for folder in (glad, rules))
         yield [name, f"`{key}`", f"{seeds(match, key):.4f}", calibration, *others]
+    official, calibration = (
+        fmean(of[key] for of in read(".", "with_dev")) for key in ("joint_goal_official", "calibration_error")
+    )
+    yield ["DSTC2: all ASR, trained on dev too", "`joint_goal_official`", f"{official:.4f}", calibration, "", ""]
 
 
 def ablation() -> Rows:
@@ -277,6 +281,7 @@ if __name__ == "__main__":
         run(name, work)
     measure("reference", "tracker_speed.py", "--reference", options.reference)
     measure("withheld", "parts.py", "withheld")
+    measure("with_dev", "parts.py", "with_dev")
     measure("speed", "parts.py", "speed", work / "grounded")
     measure("serving", "serving.py", work / "grounded")
     models = "glad", "grounded", "handcrafted", "ndm-dstc2", "copynet", "large"

@@ -113,6 +113,7 @@ class _Writer:
         options += [
             (Act(Intent.REQUEST, s),) for s in raised_slots(context.acts) or [slot] if s in ontology.requestable
         ]
+        options += [()] * 4 * (Say.REQUEST in types)  # or whatever follows a question would be taken for "any"
         if self._ontology.numeric and (wished := self._number_wish()):
             options += [wished] * 4
         if plain and Say.CONFIRM not in types:

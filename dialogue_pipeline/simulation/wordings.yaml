@@ -365,6 +365,7 @@ vague:
   - (can you help me|i need some help|help|what can you do)
 repeat:
   - (can you repeat that|say that again|repeat|repeat that please|pardon|come again|sorry what was that|what did you say|again please)
+  - (i don't understand|what do you mean|i didn't get that|i don't know what that means)
 restart:
   - (ok|let's|can we|please|i want to|i'd like to|||) (start over|start again|restart|begin again|start from scratch|reset|start a new search) (please|)
   - (forget everything|clear everything|new search|scrap all that)
@@ -390,6 +391,9 @@ chat:
   - (what is|what's|explain|who invented) (the meaning of life|two plus two|the capital of peru|quantum physics|the internet|love)
   - (who won|did you watch|when is) the (game|match|election|race|film) (last night|yesterday|)
   - (i'm|i am|we're|i feel|it's|that's) (so|very|really|not|||) ({unknown}|{unknown}|hungry|lost|new here|confused|late|busy|cold)
+  - (i|we|you) (don't|do not|can't|never|have no) (like|follow|see|get|remember|believe|{unknown}) ({unknown}|{patter}|)
+  - (any|is there any|are you|you|is it|i'm on|i'm at|i'm in) (the|||) {unknown} ({patter}||)
+  - "{patter} {unknown} {patter}"
   - (hang on|one moment|wait a second|let me think|just a minute|sorry i was talking to someone|this is a test|testing|never mind me)
   - (lol|haha|hmm|uh|um|wow|oops|blah blah|whatever you say|you are funny|that's interesting|it is a lovely day|i am tired|i am bored)
   - (book me a flight to the moon|play some music|turn off the lights|set an alarm|call my mother|open the door|order me a taxi)

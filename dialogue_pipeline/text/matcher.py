@@ -116,7 +116,8 @@ class Matcher:
         if word not in self._parts and 2 < len(word) < 40:
             shelf = self._lexicon.get(self._shelf(word), [])
             found = process.extract(word, shelf, scorer=fuzz.ratio, limit=3, score_cutoff=_LEAST_SIMILARITY)
-            alike = [(other, score / 100) for other, score, _ in found] or alike
+            # One letter away from a very short word there is mostly another word: "read" is no slip for "red".
+            alike = [(w, score / 100) for w, score, _ in found if len(w) > 3 or word == f"{w}s"] or alike
         meanings = [
             (slot, value, "near" if share == 1 else "part", share * similarity)
             for other, similarity in alike

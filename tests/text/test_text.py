@@ -47,6 +47,11 @@ def test_what_the_matcher_finds(text, found):
     assert found in [match[2:5] for match in Matcher(ONTOLOGY).find(words(text))]
 
 
+def test_a_very_short_value_has_a_plural_but_no_slips():
+    matcher = Matcher(dp.Ontology({"colour": ("red",), "name": ()}, ()))
+    assert [(match.start, match.value) for match in matcher.find(words("read me the reds"))] == [(3, "red")]
+
+
 def test_wens_delexicalising(corpus):
     found = generic_words(corpus.domain)("Jade Heron's fine: its phone number is 01632 960100, any area.")
     assert " ".join(word.token for word in found[2:]) == "fine : its [s.phone] is [v.phone] , [v.any] [s.area] ."
