@@ -74,7 +74,7 @@ class Matcher:
         self._lexicon: dict[str, list[str]] = defaultdict(list)
         for word in filter(str.isalpha, parts):
             self._lexicon[self._shelf(word)].append(word)
-        self._look_up = lru_cache(1 << 16)(self._read_word)
+        self._look_up = lru_cache(1 << 12)(self._read_word)
 
     def find(self, sentence: Sequence[str]) -> list[Match]:
         """The best match of each value at each place."""

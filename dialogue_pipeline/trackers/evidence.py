@@ -50,8 +50,8 @@ class Witness:
         self.domain, self._matcher, self._everyday = domain, matcher, everyday
         ontology = domain.ontology
         self._standing = {slot: (NO_WISH, UNHEARD, *ontology.implicit_values(slot)) for slot in ontology.informable}
-        self._matches = lru_cache(1 << 14)(self._find)
-        self._wording = lru_cache(1 << 13)(self._read)
+        self._matches = lru_cache(1 << 12)(self._find)
+        self._wording = lru_cache(1 << 11)(self._read)
         self._nature = lru_cache(1 << 12)(self._describe)
 
     def gather(self, acts: Sequence[Act], utterance: Utterance, carried: Mapping[str, Iterable[str]]) -> Evidence:
