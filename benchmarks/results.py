@@ -66,21 +66,29 @@ def pang_generators() -> Rows:
 
 
 def tracking() -> Rows:
-    yield ["test set and input", "figure", "match tracker", "its `calibration_error`", "GLAD", "keyword rules"]
-    for name, key, match, glad, rules in (
-        ("DSTC2: live ASR, SLU, batch ASR", "joint_goal_official", "match-asr-#", None, "handcrafted/asr"),
-        ("DSTC2: live ASR and SLU", "joint_goal_official", "match-live-#", "glad-asr", None),
-        ("DSTC2: transcripts", "joint_goal", "match-asr-#/transcript", "glad", "handcrafted"),
-        ("DSTC2: transcripts", "request", "match-asr-#/transcript", "glad", "handcrafted"),
-        ("WOZ 2.0", "joint_goal", "match-woz-#", "glad-woz", None),
+    yield ["test set and input", "figure", "match tracker", "its `calibration_error`", "keyword rules"]
+    for name, key, match, rules in (
+        ("DSTC2: live ASR, SLU, batch ASR", "joint_goal_official", "match-asr-#", "handcrafted/asr"),
+        ("DSTC2: live ASR and SLU", "joint_goal_official", "match-live-#", None),
+        ("DSTC2: transcripts", "joint_goal", "match-asr-#/transcript", "handcrafted"),
+        ("DSTC2: transcripts", "request", "match-asr-#/transcript", "handcrafted"),
+        ("WOZ 2.0", "joint_goal", "match-woz-#", None),
     ):
         calibration = seeds(match, "calibration_error") if key != "request" else ""
-        others = (read(folder)[key] if folder else "" for folder in (glad, rules))
-        yield [name, f"`{key}`", f"{seeds(match, key):.4f}", calibration, *others]
+        yield [name, f"`{key}`", f"{seeds(match, key):.4f}", calibration, read(rules)[key] if rules else ""]
     official, calibration = (
         fmean(of[key] for of in read(".", "with_dev")) for key in ("joint_goal_official", "calibration_error")
     )
-    yield ["DSTC2: all ASR, trained on dev too", "`joint_goal_official`", f"{official:.4f}", calibration, "", ""]
+    yield ["DSTC2: all ASR, trained on dev too", "`joint_goal_official`", f"{official:.4f}", calibration, ""]
+
+
+def glad_gap() -> Rows:
+    yield ["GLAD", "`glad_tracker`", "at the paper's sizes", "Zhong et al. (2018)"]
+    for name, key, folder, theirs in (
+        ("DSTC2, live ASR", "joint_goal_official", "glad-asr", 0.745),
+        ("WOZ 2.0", "joint_goal", "glad-woz", 0.881),
+    ):
+        yield [name, read(folder)[key], read(f"{folder}-wide")[key], theirs]
 
 
 def ablation() -> Rows:
@@ -203,7 +211,7 @@ def recipes() -> Rows:
         "`faithful`",
         "`sim_success`",
         "`train`",
-        "`say`, median (99th percentile)",
+        "`say`",
     ]
     for folder in ("glad", "grounded", "handcrafted", "ndm-dstc2", "copynet"):
         figures = map(read(folder).get, ("response", "faithful", "sim_success"))
@@ -211,7 +219,7 @@ def recipes() -> Rows:
             f"`{folder.partition('-')[0]}`",
             *figures,
             cost(folder),
-            "{median} ms ({p99})".format(**times[folder]["say"]),
+            "{median} ms".format(**times[folder]["say"]),
         ]
 
 
@@ -227,7 +235,7 @@ def glad_speed() -> Rows:
 
 
 def speed() -> Rows:
-    parts, http, models = read(".", "speed"), read(".", "serving"), read(".", "scaling")["models"]
+    parts, http = read(".", "speed"), read(".", "serving")
     yield ["", "measured"]
     yield ["loading DSTC2, cold and cached", "{load_cold_s} s and {load_cached_s} s".format(**parts)]
     yield ["`fit` of the match tracker on DSTC2", cost("match-timed")]
@@ -248,16 +256,37 @@ def speed() -> Rows:
         "{errors} errors, {mixed_up} mixed up, {megabytes[0]} MB after the first tenth".format(**http)
         + f" and {http['megabytes'][-1]} MB at the end",
     ]
-    for name, of in models.items():
-        said = f"{of['say']['median']} ms a turn; {of['say, 60 turns']['median']} ms in conversations of 60 turns"
-        yield [f"`{name}`", f"`dp.load` {of['load']:.2f} s; `chat` greets after {of['greeting']:.1f} s; {said}"]
+
+
+_INTERFACES = "`dp.load` (s)", "`chat` greets (s)", "`say` (ms)", "in 60 turns (ms)", "HTTP (ms)"
+
+
+def _interfaces(of: Any) -> list[str]:
+    return [
+        f"{figure:.2f}" for figure in (of["load"], of["greeting"], *(of[k]["median"] for k in ("say", "long", "http")))
+    ]
+
+
+def interfaces() -> Rows:
+    yield ["", *_INTERFACES, "`say`, 99th percentile (ms)"]
+    for name, of in read(".", "scaling")["models"].items():
+        yield [
+            "100,000 rows" if name == "large" else f"`{name.partition('-')[0]}`",
+            *_interfaces(of),
+            f"{of['say']['p99']}",
+        ]
 
 
 def scaling() -> Rows:
-    sizes = read(".", "scaling")["sizes"]
-    yield ["seconds", "usual", *(f"10 times the {name}" for name in list(sizes)[1:])]
-    for step in sizes["usual"]:
-        yield [step, *(f"{of[step]:.2f}" for of in sizes.values())]
+    yield ["", "read (s)", "each `fit` (s)", "`evaluate` (s)", "`simulate` (s)", *_INTERFACES, "GB"]
+    for recipe, sizes in read(".", "scaling")["sizes"].items():
+        for size, of in sizes.items():
+            read_s, evaluate, simulate, memory = (f"{of[k]:.2f}" for k in ("read", "evaluate", "simulate", "gigabytes"))
+            name, fits = (
+                f"`{recipe}`" if size == "usual" else f"10 times the {size}",
+                " + ".join(f"{s:.1f}" for s in of["fits"]),
+            )
+            yield [name, read_s, fits, evaluate, simulate, *_interfaces(of), memory]
 
 
 def markdown(rows: Rows) -> str:

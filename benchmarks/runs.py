@@ -46,15 +46,20 @@ def zero_shot(source: str) -> list[str]:
 
 
 PANG = "--config glad_pipeline --data.source dstc2 --model.tracker glad/tracker"
+GLAD_ASR = "--config glad_tracker --data.source dstc2 --data.input asr-live --trainer.max_epochs 6"
+GLAD_WOZ = (
+    "--config glad_tracker --data.source woz --trainer.max_epochs 24 --patience 8 --model.learning_rate_decay 0.95"
+)
+PAPER_SIZES = "--model.embedding_size 400 --model.hidden_size 200 --model.learning_rate 0.001"
 RUNS = {
     "glad": [train("--data dstc2 --recipe glad")],
     "glad-simulated": simulated("asr", model="glad"),
     "glad-no-gate": fitted(f"{PANG} --model.generator.gate false"),
     "glad-no-voice": fitted(f"{PANG} --model.generator.voice false --model.policy.voice false"),
-    "glad-asr": fitted("--config glad_tracker --data.source dstc2 --data.input asr-live --trainer.max_epochs 6"),
-    "glad-woz": fitted(
-        "--config glad_tracker --data.source woz --trainer.max_epochs 24 --patience 8 --model.learning_rate_decay 0.95"
-    ),
+    "glad-asr": fitted(GLAD_ASR),
+    "glad-woz": fitted(GLAD_WOZ),
+    "glad-asr-wide": fitted(f"{GLAD_ASR} {PAPER_SIZES}"),
+    "glad-woz-wide": fitted(f"{GLAD_WOZ} {PAPER_SIZES}"),
     "grounded": [train("--data dstc2")],
     "grounded-asr": [
         "evaluate grounded/imitation --input asr --out OUT/imitation",

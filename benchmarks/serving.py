@@ -11,6 +11,8 @@ import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -18,6 +20,21 @@ from typing import Any
 import dialogue_pipeline as dp
 
 CLIENTS = 32
+
+
+@contextmanager
+def served(model: str | Path, workers: int) -> Iterator[tuple[int, int]]:
+    """The port and the process id of `serve`."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    command = [sys.executable, "-m", "dialogue_pipeline", "serve", model, f"--port={port}", f"--workers={workers}"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
+        try:
+            server.stdout.readline()
+            time.sleep(12 if workers > 1 else 1)  # every worker must be up before the clients connect
+            yield port, server.pid
+        finally:
+            server.terminate()
 
 
 def megabytes(pid: int) -> float:
@@ -70,26 +87,8 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model")
     parser.add_argument("--turns", type=int, default=100_000)
-    parser.add_argument("--workers", default="2")
+    parser.add_argument("--workers", type=int, default=2)
     args = parser.parse_args()
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
     domain = dp.load(args.model).domain
-    command = [
-        sys.executable,
-        "-m",
-        "dialogue_pipeline",
-        "serve",
-        args.model,
-        "--port",
-        str(port),
-        "--workers",
-        args.workers,
-    ]
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
-        try:
-            server.stdout.readline()
-            time.sleep(12 if args.workers != "1" else 1)  # every worker must be up before the clients connect
-            print(json.dumps(asyncio.run(load(port, server.pid, domain, args.turns))))
-        finally:
-            server.terminate()
+    with served(args.model, args.workers) as (port, pid):
+        print(json.dumps(asyncio.run(load(port, pid, domain, args.turns))))

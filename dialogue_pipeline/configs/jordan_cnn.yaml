@@ -1,8 +1,8 @@
 # dialogue-pipeline fit --config jordan_cnn --data.source camrest676 --out runs/jordan
 model:
   class_path: dialogue_pipeline.JordanTracker
-  init_args: {features: cnn}
+  init_args: {features: cnn, learning_rate: 0.003}
 data:
   class_path: dialogue_pipeline.DialogueDataModule
   init_args: {batch_size: 8, together: false}
-trainer: {max_epochs: 10, gradient_clip_val: 1}
+trainer: {max_epochs: 14, gradient_clip_val: 1}

@@ -1,8 +1,8 @@
 # dialogue-pipeline fit --config ndm_no_requests --model.tracker runs/jordan --data.source camrest676 --out runs/ndm
 model:
   class_path: dialogue_pipeline.NDM
-  init_args: {state: goals, attention: false, weighted: false}
+  init_args: {state: goals, attention: false, weighted: false, size: 96, dropout: 0.4, learning_rate: 0.005, learning_rate_decay: 0.88}
 data:
   class_path: dialogue_pipeline.EndToEndDataModule
-  init_args: {batch_size: 32}
-trainer: {max_epochs: 18, gradient_clip_val: 1}
+  init_args: {batch_size: 16}
+trainer: {max_epochs: 16, gradient_clip_val: 1}

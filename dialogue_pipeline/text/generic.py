@@ -14,7 +14,10 @@ ANY_VALUE = "[v.any]"
 MAX_WORDS = 100
 
 _PIECE = re.compile(r"\w+(?:['\u2019]\w+)*|[^\s\[\]]")
-_INDIFFERENCE = "any|no specific|no preference|dont really care|do not care|dont care|does not matter|doesnt matter"
+_INDIFFERENCE = (
+    "any|anywhere|no specific|no preference|not have a preference|dont have a preference|dont really care|do not care"
+    "|dont care|does not matter|doesnt matter"
+)
 
 
 class Word(NamedTuple):
