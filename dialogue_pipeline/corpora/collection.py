@@ -51,7 +51,8 @@ class Collection(Store):
 
     @cached_property
     def domain(self) -> Domain:
-        return Domain.from_json(self.settings["domain"])
+        with self.intact():
+            return Domain.from_json(self.settings["domain"])
 
     @cached_property
     def greeting(self) -> str:
@@ -131,7 +132,7 @@ class Collection(Store):
     def splits(self) -> tuple[Domain, dict[str, tuple[Dialogue, ...]]]:
         """Every dialogue as far as a wizard has labelled it."""
         records = []
-        with self.transaction() as db:
+        with self.intact(), self.transaction() as db:
             for id, stored, waits_for in db.execute("SELECT id, task, waits_for FROM dialogues").fetchall():
                 turns, said = [], self.greeting
                 for user, goals, requests, reply in self._turns(db, id):

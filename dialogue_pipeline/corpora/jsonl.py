@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import Struct
@@ -48,7 +48,7 @@ class Header(_Record):
     table: str | None = None
     ontology: Ontology | None = None
     rows: list[dict[str, str]] = []
-    simulated: int | None = None
+    simulated: Annotated[int, msgspec.Meta(ge=0, le=1_000_000)] | None = None
     seed: int = 0
 
 
@@ -160,7 +160,7 @@ def _lines(path: Path) -> tuple[Header, list[tuple[int, bytes]]]:
     first = parse_json(lines[0][1], dict[str, Any], path, lines[0][0]) if lines else {}
     if isinstance(first.get("version"), int) and first["version"] > FORMAT:
         raise InputError(f"{place}: corpus format {first['version']} is newer than this release reads. Upgrade it.")
-    if "version" not in first or ("table" in first) == ("ontology" in first):
+    if "version" not in first or bool(first.get("table")) == bool(first.get("ontology")):
         raise InputError(f'{place}: the first line must be a header, such as {{"version": 1, "table": "hotels.csv"}}.')
     header = parse_json(lines[0][1], Header, path, lines[0][0])
     if header.ontology and any(header.ontology.name_slot not in row for row in header.rows):

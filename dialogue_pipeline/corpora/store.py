@@ -37,7 +37,7 @@ class Store:
                 self._create(settings)
             self.settings: dict[str, str] = dict(self._connection.execute("SELECT key, value FROM settings"))
             (version,) = self._connection.execute("PRAGMA user_version").fetchone()
-        except (OSError, sqlite3.Error) as error:
+        except (OSError, sqlite3.Error, UnicodeDecodeError) as error:
             raise InputError(f"{path}: cannot be opened as a {self.KIND} ({error}). Name another file.") from None
         if self.settings.get("kind") != self.KIND:
             raise InputError(f"{path} holds a {self.settings.get('kind')}, not a {self.KIND}. Name another file.")
@@ -54,6 +54,14 @@ class Store:
         with self._lock, self._connection:
             self._connection.execute("BEGIN IMMEDIATE")
             yield self._connection
+
+    @contextmanager
+    def intact(self) -> Iterator[None]:
+        """Around reading what is stored: SQLite notices damage only when it gets there, and not all of it."""
+        try:
+            yield
+        except (sqlite3.DatabaseError, KeyError, TypeError, ValueError) as error:
+            raise InputError(f"{self.path}: the {self.KIND} is damaged ({error!r:.200}). Get it again.") from error
 
     def _create(self, settings: dict[str, str]) -> None:
         with self.transaction() as db:

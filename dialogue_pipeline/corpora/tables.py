@@ -5,7 +5,6 @@ import datetime
 import io
 import re
 import unicodedata
-import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -136,7 +135,7 @@ def _spreadsheet(content: bytes, path: Path) -> list[tuple[int, list[str]]]:
             lines = [(number, [_shown(cell) for cell in row[: 2 * MAX_COLUMNS]]) for number, row in enumerate(rows, 1)]
             if sum(sum(map(bool, cells)) > 1 for _, cells in lines) > 1:
                 return lines
-    except (zipfile.BadZipFile, KeyError, OSError, SyntaxError, ValueError) as error:
+    except Exception as error:  # zip, zlib, XML and openpyxl each have their own kinds
         raise InputError(f"{path}: not a whole .xlsx workbook ({error}). Save it again.") from None
     return []
 

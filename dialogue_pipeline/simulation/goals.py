@@ -6,7 +6,19 @@ from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
-from dialogue_pipeline.domain import DONTCARE, HIGHEST, LOWEST, Act, Context, Dialogue, Domain, Intent, Row, Task
+from dialogue_pipeline.domain import (
+    DONTCARE,
+    HIGHEST,
+    LOWEST,
+    Act,
+    Context,
+    Dialogue,
+    Domain,
+    InputError,
+    Intent,
+    Row,
+    Task,
+)
 from dialogue_pipeline.domain.database import Matches
 from dialogue_pipeline.domain.numbers import write_number
 from dialogue_pipeline.rules.update import after_user, reading_of
@@ -39,6 +51,8 @@ class Goals:
     def __init__(self, domain: Domain, dialogues: Sequence[Dialogue] = (), by_name: float = BY_NAME) -> None:
         self.domain, self._by_name = domain, by_name
         self.tasks = [d.task for d in dialogues if d.task and not d.simulated and self._wishes_of(d.task)]
+        if not domain.database or not (self.tasks or any(map(domain.database.index, domain.ontology.searchable))):
+            raise InputError("No row has a value to search by, so users cannot be simulated. Give a table with some.")
         self.matches = lru_cache((1 << 28) // max(1 << 14, len(domain.database)))(self._search)  # a bit a row each
 
     def draw(self, random: Random) -> Goal:

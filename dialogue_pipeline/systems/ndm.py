@@ -53,6 +53,7 @@ class NDM(EndToEndSystem):
         language_weight: The weight of the language model in that ranking.
         reward_weight: The weight of the reward.
         beam: The beam's width.
+        word_bonus: Per token, in the search alone. Ranking is by the mean per token, so long sentences must last.
         size: Size of embeddings and hidden layers.
         dropout: Applied to embeddings, the intent, and before the output.
         vocabulary_size: The most pieces that the tokenizer may have.
@@ -71,6 +72,7 @@ class NDM(EndToEndSystem):
         language_weight: float = 0.1,
         reward_weight: float = 1.5,
         beam: int = 10,
+        word_bonus: float = 0.8,
         size: int = 50,
         dropout: float = 0.2,
         vocabulary_size: int = 1200,
@@ -189,7 +191,7 @@ class NDM(EndToEndSystem):
 
     def _search(self, sources: list[Source]) -> list[list[Finished]]:
         """Ranked by log p(m|u)/J; in weighted decoding, less λ·log p(m)/J and plus the reward."""
-        beams = self.network.search(sources, self.hparams["beam"])
+        beams = self.network.search(sources, self.hparams["beam"], self.hparams["word_bonus"])
         found = list({tuple(hypothesis.tokens) for beam in beams for hypothesis in beam})
         model, weight = self.language_model, self.hparams["language_weight"] * self.hparams["weighted"]
         surprises = map_distinct(lambda b: model(b).tolist(), found, _TURNS_PER_BATCH) if model else [0.0] * len(found)

@@ -89,8 +89,8 @@ class NDMNetwork(nn.Module):
             hidden.append(state[0])
         return F.cross_entropy(self.output(self.dropout(torch.cat(hidden))), wanted[wanted != PAD], reduction="sum")
 
-    def search(self, sources: Sequence[Source], width: int) -> list[list[Finished]]:
-        """Bonuses steer the search, each once a sentence, but are not part of the log probabilities returned."""
+    def search(self, sources: Sequence[Source], width: int, word_bonus: float) -> list[list[Finished]]:
+        """Bonuses steer the search, a source's each once a sentence, but are not in the log probabilities returned."""
         encoded = self._encode(sources)
         bonuses = torch.zeros(len(sources), self.output.out_features, device=encoded.action.device)
         for row, source in enumerate(sources):
@@ -100,11 +100,15 @@ class NDMNetwork(nn.Module):
         def step(tokens: Tensor, state: State, owners: Tensor) -> tuple[Tensor, State]:
             unclaimed = state[2].scatter(1, tokens[:, None], 0.0)
             after = self._step(self.embedding(tokens), state[:2], Encoded(*(part[owners] for part in encoded)))
-            return self.output(after[0]).log_softmax(1) + unclaimed, (*after, unclaimed)
+            return self.output(after[0]).log_softmax(1) + unclaimed + word_bonus, (*after, unclaimed)
 
         beams = beam_search(step, (*self._start(encoded), bonuses), width, _LONGEST)
+
+        def claimed(source: Source, tokens: list[int]) -> float:
+            return word_bonus * (len(tokens) + 1) + sum(bonus for token, bonus in source.bonuses if token in tokens)
+
         return [
-            [Finished(tokens, score - sum(b for t, b in source.bonuses if t in tokens)) for tokens, score in beam]
+            [Finished(tokens, score - claimed(source, tokens)) for tokens, score in beam]
             for source, beam in zip(sources, beams, strict=True)
         ]
 

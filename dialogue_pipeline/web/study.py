@@ -100,8 +100,8 @@ class Study(Store):
 
     def report(self) -> list[list[list[str]]]:
         """Wen's two tables, each with its header: how each system was rated, and which was preferred."""
-        names = msgspec.json.decode(self.settings["names"])
-        with self.transaction() as db:
+        with self.intact(), self.transaction() as db:
+            names = msgspec.json.decode(self.settings["names"], type=tuple[str, str])
             ids = db.execute("SELECT id FROM sessions WHERE answers IS NOT NULL").fetchall()
             sessions = [
                 (first, talks, answers) for (id,) in ids for first, talks, answers in [self._session(db, id)] if answers

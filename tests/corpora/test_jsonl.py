@@ -68,6 +68,27 @@ def test_a_bad_line_is_named(line, message, tmp_path):
         dp.load_corpus(write(tmp_path, line))
 
 
+@pytest.mark.parametrize(
+    ("header", "message"),
+    [
+        ({"table": ""}, "must be a header"),
+        ({"simulated": 10**9}, "simulated"),
+        (
+            {
+                "table": None,
+                "ontology": {"informable": {"area": []}, "requestable": []},
+                "rows": [{"name": "A"}],
+                "simulated": 1,
+            },
+            "No row has a value to search by",
+        ),
+    ],
+)
+def test_a_bad_header_is_named(header, message, tmp_path):
+    with pytest.raises(dp.InputError, match=message):
+        dp.load_corpus(write(tmp_path, {"turns": [{"user": "hi"}]}, **header))
+
+
 def test_a_later_format_is_refused(tmp_path):
     with pytest.raises(dp.InputError, match="format 2 is newer"):
         dp.load_corpus(write(tmp_path, version=2))

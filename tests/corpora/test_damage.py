@@ -1,0 +1,47 @@
+"""Binary files with a few bytes changed."""
+
+import csv
+import io
+
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import dialogue_pipeline as dp
+from dialogue_pipeline.corpora.collection import Collection
+from dialogue_pipeline.corpora.tables import read_table
+from dialogue_pipeline.web.study import Study
+from tests.conftest import ROOT
+
+
+def workbook():
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for row in csv.reader((ROOT / "examples/hotels.csv").read_text(encoding="utf-8").splitlines()[:5]):
+        book.active.append(row)
+    book.save(content)
+    return content.getvalue()
+
+
+READERS = {
+    "table.xlsx": (workbook(), read_table),
+    "collection.db": (
+        (ROOT / "tests/stored/collection-1.db").read_bytes(),
+        lambda path: Collection.open(path).splits(),
+    ),
+    "study.db": ((ROOT / "tests/stored/study-1.db").read_bytes(), lambda path: Study.open(path).report()),
+}
+
+
+@pytest.mark.parametrize("name", READERS)
+@given(random=st.randoms(use_true_random=True))
+def test_a_damaged_file_is_read_or_named(name, tmp_path_factory, random):
+    whole, read = READERS[name]
+    content, path = bytearray(whole), tmp_path_factory.mktemp("damaged") / name
+    for place in random.sample([place for place, byte in enumerate(whole) if byte], 2):
+        content[place] = random.randrange(256)
+    path.write_bytes(content)
+    try:
+        assert read(path)
+    except dp.InputError as error:
+        assert name in str(error)
