@@ -118,7 +118,8 @@ def of_recipe(recipe: str, source: Path, folder: Path) -> dict[str, Any]:
     """One epoch of each stage."""
     read, corpus = seconds(dp.load_corpus, str(source))
     quiet = {"trainer.logger": False, "trainer.enable_progress_bar": False}
-    settings = {"data.source": source, "data.simulated": 0, "simulate": 0, "overwrite": None, "trainer.max_epochs": 1}
+    settings = {"data.source": source, "data.simulated": 0, "simulate": 0, "overwrite": None}
+    settings["trainer.max_epochs"] = int(recipe != "handcrafted")
     recipes.train(recipe, folder, settings | quiet | {"trainer.callbacks": [{"class_path": f"{__name__}.Stopwatch"}]})
     found = {"read": read, "fits": Stopwatch.fits}
     found["evaluate"], _ = seconds(evaluate, str(folder), None, "test", None, None, str(folder), quiet)

@@ -170,10 +170,10 @@ class Stage(LightningModule):
             random.seed(f"{self.run['seed']} {self.current_epoch} {self.global_rank}")
             torch.manual_seed(random.getrandbits(63))
 
-    def training_step(self, batch: list[Any], batch_idx: int) -> Tensor:
+    def training_step(self, batch: list[Any], batch_idx: int) -> Tensor | None:
         loss = self.loss(batch)
         self.log("train/loss", loss, prog_bar=True, batch_size=len(batch))
-        return loss
+        return loss if loss.requires_grad else None  # a system of rules has nothing to learn
 
     def configure_optimizers(self) -> Any:
         # Lightning cannot clip gradients for a fused optimiser under mixed precision.

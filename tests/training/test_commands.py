@@ -102,6 +102,11 @@ def test_two_processes(calls, tmp_path):
     assert dp.load(tmp_path).start().say("thai").text
 
 
+def test_epochs_do_a_system_of_rules_no_harm(calls, rules_run, tmp_path):
+    run(f"train --data {calls} --recipe handcrafted --out {tmp_path} --trainer.max_epochs 1 --simulate 0 {QUIET}")
+    assert (tmp_path / "predictions.jsonl").read_bytes() == (rules_run / "predictions.jsonl").read_bytes()
+
+
 def test_a_corpus_without_a_system_side_trains_the_tracker_alone(tmp_path, caplog):
     woz = invented.write_woz(tmp_path / "woz")
     run(f"train --data {woz} --out {tmp_path}/run --tracker.model.size 16 {QUIET}")
