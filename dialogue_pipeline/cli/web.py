@@ -41,7 +41,9 @@ def serve(
     app = worker_app()  # with several workers too, so that a mistake shows before they start
     query = f"?token={Study.open(Path(study)).settings['token']}" if study else ""
     print(f"Open {address}/{query}", flush=True)
-    _run(app if workers == 1 else f"{__name__}:worker_app", host, port, workers=workers, factory=workers > 1)
+    target = app if workers == 1 else f"{__name__}:worker_app"
+    # A worker that is still importing torch on a busy machine has not hung.
+    _run(target, host, port, workers=workers, factory=workers > 1, timeout_worker_healthcheck=60)
 
 
 def worker_app() -> FastAPI:

@@ -28,6 +28,7 @@ class Stage(LightningModule):
     Attributes:
         roles: The stages of a turn that this model predicts.
         monitor: The figure by which to choose a checkpoint and stop early, and whether to take its "min" or "max".
+        examples_per_loss: How many validation examples fit in memory at once.
         assets: Plain data that the layers depend on, such as a tokenizer. None until the stage is built.
         domain: The ontology and database of the training corpus.
         run: The data, seed and settings of the training.
@@ -37,6 +38,7 @@ class Stage(LightningModule):
 
     roles: ClassVar[tuple[str, ...]] = ("tracker", "policy", "generator")
     monitor: ClassVar[tuple[str, str]] = ("val/loss", "min")
+    examples_per_loss: ClassVar[int] = 512
     domain: Domain
 
     def __init__(self) -> None:
@@ -223,7 +225,9 @@ class Stage(LightningModule):
     def validation_step(self, batch: list[Dialogue], batch_idx: int) -> Traces:
         if self.monitor[0] == "val/loss" and self.trainer.state.fn == "fit":
             examples = list(self.validation_examples(batch))
-            self.log("val/loss", self.loss(examples), prog_bar=True, batch_size=len(examples), sync_dist=True)
+            parts = [examples[n : n + self.examples_per_loss] for n in range(0, len(examples), self.examples_per_loss)]
+            loss = sum(self.loss(part) * len(part) for part in parts) / max(1, len(examples))
+            self.log("val/loss", loss, prog_bar=True, batch_size=len(examples), sync_dist=True)
         return self.test_step(batch, batch_idx)
 
     def on_validation_epoch_end(self) -> None:

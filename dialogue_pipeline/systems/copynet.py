@@ -49,6 +49,7 @@ class CopyNetwork(EndToEndSystem):
     """
 
     roles = ("generator",)
+    examples_per_loss = 16
 
     def __init__(
         self,
