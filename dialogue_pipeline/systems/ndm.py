@@ -130,6 +130,8 @@ class NDM(EndToEndSystem):
         self.language_model = LanguageModel(len(self.tokenizer), given["size"]) if given["weighted"] else None
         for module in filter(None, (self.network, self.language_model)):
             initialise_uniform(module, 0.3)
+        if self.network.convolutions:  # three wide layers of such weights would start saturated, and never learn
+            initialise_uniform(self.network.convolutions.layers, given["size"] ** -0.5)
 
     def loss(self, batch: list[Trace]) -> Tensor:
         said = ([turn.transcript for turn in trace.dialogue.turns[: trace.position]] for trace in batch)
