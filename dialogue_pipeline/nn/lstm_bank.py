@@ -19,7 +19,6 @@ class Packed(NamedTuple):
         distinct: [U] The token ids that occur.
         tokens: [2, N] Indices into `distinct`, reading forwards and reading backwards.
         mirror: [N] Where the backward reading meets each token.
-        owner: [B, N] True where the token belongs to the sentence.
         positions: [B, T] Where each sentence's tokens are.
         real: [B, T] True at a token, False at padding.
         sizes: How many sentences reach each step.
@@ -28,7 +27,6 @@ class Packed(NamedTuple):
     distinct: Tensor
     tokens: Tensor
     mirror: Tensor
-    owner: Tensor
     positions: Tensor
     real: Tensor
     sizes: list[int]
@@ -45,8 +43,7 @@ def pack(sentences: Sequence[Sequence[int]], device: torch.device) -> Packed:
     order = np.argsort(positions[sentence, step])
     distinct, tokens = np.unique([token for sentence in sentences for token in sentence], return_inverse=True)
     tokens, mirror = tokens[order], positions[sentence, lengths[sentence] - 1 - step][order]
-    owner = np.arange(len(sentences))[:, None] == sentence[order]
-    arrays = distinct, np.stack([tokens, tokens[mirror]]), mirror, owner, positions, real
+    arrays = distinct, np.stack([tokens, tokens[mirror]]), mirror, positions, real
     return Packed._make([*(torch.from_numpy(array).to(device) for array in arrays), sizes.tolist()])
 
 

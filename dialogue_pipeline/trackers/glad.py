@@ -73,9 +73,12 @@ class GlobalLocalEncoder(nn.Module):
         encodings = self.dropout(torch.lerp(shared, local, beta))  # 3.3
         scorers = torch.stack([self.attention[:1].expand(len(beta), -1), self.attention[1:][slots]], 1)
         scores = scorers @ encodings.mT  # 3.4
-        by_shared, by_local = masked(scores[:, :, None], packed.owner).softmax(-1).unbind(1)  # 3.5
+        by_shared, by_local = masked(scores[:, :, packed.positions], packed.real).softmax(-1).unbind(1)  # 3.5
         weights = beta * by_local + (1 - beta) * by_shared  # 3.7, taken before the sum of 3.6
-        return encodings, self.dropout(weights @ encodings)
+        rows = packed.positions + encodings.shape[1] * torch.arange(len(beta), device=beta.device)[:, None, None]
+        weights = weights.flatten(0, 1).to(encodings.dtype)
+        contexts = F.embedding_bag(rows.flatten(0, 1), encodings.flatten(0, 1), mode="sum", per_sample_weights=weights)
+        return encodings, self.dropout(contexts.unflatten(0, (len(beta), -1)))
 
 
 class GLADTracker(TrackerStage):
