@@ -1,7 +1,7 @@
 # dialogue-pipeline fit --config ndm_cnn --model.tracker runs/jordan --data.source camrest676 --out runs/ndm
 model:
   class_path: dialogue_pipeline.NDM
-  init_args: {encoder: cnn, attention: false, weighted: false, size: 96, dropout: 0.4, learning_rate: 0.005, learning_rate_decay: 0.88}
+  init_args: {encoder: cnn, attention: false, weighted: false, size: 96, dropout: 0.1, learning_rate: 0.002}
 data:
   class_path: dialogue_pipeline.EndToEndDataModule
   init_args: {batch_size: 16}

@@ -102,7 +102,7 @@ class Domain:
                 order = (slot, value) if order is None or slot in state.changed else order
             elif value != DONTCARE and (slot != name_slot or state.by_name):
                 wishes[slot] = value
-        excluded, bounds, included = map(_sorted, (state.excluded, state.bounds, state.included))
+        excluded, bounds, included = _sorted(state.excluded), _sorted(state.bounds), _sorted(state.included)
         query = Query(wishes, excluded, bounds, included, order)
         if name_slot in wishes:
             named = Query({name_slot: wishes[name_slot]})

@@ -104,7 +104,8 @@ class _Recurrence(torch.autograd.Function):
         directions, size, _ = recurrent.shape
         states = recurrent.new_empty(*rows.shape, size)
         steps: list[tuple[Tensor, ...]] = []
-        state = cell = None
+        state: Tensor | None = None
+        cell: Tensor | None = None
         for count, of_step, out in zip(sizes, rows.split(sizes, 1), states.split(sizes, 1), strict=True):
             gates = projected.index_select(0, of_step.flatten()).view(directions, count, -1)
             input, forget, output, half_candidate = gates.chunk(4, -1)
