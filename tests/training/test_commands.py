@@ -116,7 +116,7 @@ def test_a_corpus_without_a_system_side_trains_the_tracker_alone(tmp_path, caplo
 
 def test_wens_recipe_on_his_corpus(tmp_path):
     options = "--model.size 16 --model.learning_rate 0.03 --model.learning_rate_decay 1 --data.batch_size 6"
-    options += " --trainer.max_epochs 10 --simulate 10"
+    options += " --ndm.model.dropout 0.2 --trainer.max_epochs 10 --simulate 10"
     run(f"train --data {invented.write_camrest(tmp_path)} --recipe ndm --out {tmp_path}/run {options} {QUIET}")
     found = json.loads((tmp_path / "run/metrics.json").read_text())
     assert found["success"] == found["match"] == 7 / 8  # one dialogue is unfinished
