@@ -233,7 +233,8 @@ class _Reader:
             values = self._domain.database.values(slot, value) if value and slot not in self._ontology.negations else []
             if len(values) != 1:
                 raise InputError(f'{where}: "{given}" cannot be a goal for {slot}. Give one value, or "dontcare".')
-            alike = (known for known in self._ontology.informable[slot] if words(known) == words(values[0]) != [])
-            value = values[0] if slot in self._ontology.numeric else next(alike, values[0])
+            value = values[0]
+            if slot not in self._ontology.numeric and (said := words(value)):  # "north." is the table's "north"
+                value = next((known for known in self._ontology.informable[slot] if words(known) == said), value)
             self.values[slot][value] = None
         return slot, value
