@@ -22,13 +22,13 @@ from random import Random
 from typing import Any
 
 import pytorch_lightning as pl
-from serving import served
 
 import dialogue_pipeline as dp
 from dialogue_pipeline.cli.training import evaluate
 from dialogue_pipeline.corpora.sources import load_domain
 from dialogue_pipeline.simulation.dialogues import simulate_dialogues
 from dialogue_pipeline.training import recipes
+from serving import served
 
 RECIPES = "grounded", "glad", "handcrafted", "ndm", "copynet"
 SIZES = {"usual": (500, 20, 200), "rows": (5000, 20, 200), "values": (500, 200, 200), "dialogues": (500, 20, 2000)}
