@@ -31,7 +31,7 @@ def cache_folder() -> Path:
 
 def cached(source: Path, files: Iterable[Path], parse: Callable[[], Parsed]) -> tuple[Parsed, dict[str, str]]:
     """The result of `parse`, and a hash of each split. It runs again when a file or the reading code has changed."""
-    code = sorted([*_PACKAGE.glob("corpora/*.py"), *_PACKAGE.glob("domain/*.py"), *_PACKAGE.glob("text/*.py")])
+    code = sorted(path for layer in ("corpora", "rules", "text", "domain") for path in _PACKAGE.glob(f"{layer}/*.py"))
     key = _digest([*stamps(files), *(path.read_bytes() for path in code)])
     entry = cache_folder() / "parsed" / _digest([os.fsencode(source.resolve())])[:16] / key[:16]
     with _no_garbage_collection():

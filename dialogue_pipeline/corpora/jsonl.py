@@ -1,5 +1,6 @@
 """Our own corpus format: JSON Lines, with a header and then one dialogue a line."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
@@ -168,6 +169,11 @@ def _lines(path: Path) -> tuple[Header, list[tuple[int, bytes]]]:
     return header, lines[1:]
 
 
+def _spelling(value: str) -> tuple[list[str], list[str]]:
+    """What "North." shares with "north", and "mid-range" with "mid range", but not "★★" with "★" or "<5" with "5"."""
+    return words(value), [char for char in value if unicodedata.category(char)[0] == "S" or char in "*/&"]
+
+
 class _Reader:
     def __init__(self, domain: Domain) -> None:
         self._domain, self._ontology = domain, domain.ontology
@@ -234,7 +240,10 @@ class _Reader:
             if len(values) != 1:
                 raise InputError(f'{where}: "{given}" cannot be a goal for {slot}. Give one value, or "dontcare".')
             value = values[0]
-            if slot not in self._ontology.numeric and (said := words(value)):  # "north." is the table's "north"
-                value = next((known for known in self._ontology.informable[slot] if words(known) == said), value)
+            if not self._domain.knows(slot, value) and any(said := _spelling(value)):
+                alike = [known for known in self._ontology.informable[slot] if _spelling(known) == said]
+                if len(alike) > 1:
+                    raise InputError(f'{where}: "{given}" could be {" or ".join(alike)}. Spell it as the table does.')
+                value = alike[0] if alike else value
             self.values[slot][value] = None
         return slot, value

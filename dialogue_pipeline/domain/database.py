@@ -53,6 +53,9 @@ class Database:
     def plain_rows(self) -> list[dict[str, str]]:
         return [dict(row) for row in self.rows.values()]
 
+    def cells(self, slot: str) -> Iterator[str]:
+        return (row[slot] for row in self.rows.values() if slot in row)
+
     def values(self, slot: str, cell: str) -> list[str]:
         """The wishes that a cell meets."""
         if slot in self.numeric:

@@ -2,6 +2,9 @@
 
 import math
 import re
+from collections import Counter
+from collections.abc import Iterable
+from itertools import islice
 
 Bound = tuple[float | None, float | None]  # the lowest and the highest number allowed
 
@@ -21,6 +24,13 @@ def read_number(text: str) -> float | None:
 
 def write_number(number: float) -> str:
     return f"{number:.6f}".rstrip("0").rstrip(".")
+
+
+def unit_of(cells: Iterable[str]) -> str:
+    """The commonest way in which the first cells wrap their number, with {} for the number: "£{}", "{} kg"."""
+    wrappings = (NUMBER.subn("{}", cell) for cell in islice(cells, 200))
+    uses = Counter(wrapping for wrapping, numbers in wrappings if numbers == 1)
+    return uses.most_common(1)[0][0] if uses else "{}"
 
 
 def just(number: float, towards: float) -> float:

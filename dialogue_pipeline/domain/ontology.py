@@ -11,7 +11,7 @@ from dialogue_pipeline.domain.acts import DONTCARE, HIGHEST, LOWEST, NO, YES
 from dialogue_pipeline.domain.context import Query, State
 from dialogue_pipeline.domain.database import LIST_SEPARATOR, Database, Matches, Row
 from dialogue_pipeline.domain.errors import InputError
-from dialogue_pipeline.domain.numbers import read_number, write_number
+from dialogue_pipeline.domain.numbers import read_number, unit_of, write_number
 
 
 class Ontology(Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -29,6 +29,7 @@ class Ontology(Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknow
         homonyms: Values that are also everyday words, so that using one claims nothing.
         numeric: Slots whose cells are numbers, which a user can bound, or wish "lowest" or "highest".
         lists: Slots whose cells list several values.
+        units: How the table writes a numeric slot's numbers: "£{}". A `Domain` takes these from its rows.
     """
 
     informable: dict[str, tuple[str, ...]]
@@ -43,6 +44,7 @@ class Ontology(Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknow
     homonyms: tuple[str, ...] = ()
     numeric: tuple[str, ...] = ()
     lists: tuple[str, ...] = ()
+    units: dict[str, str] = {}
 
     @cached_property
     def searchable(self) -> list[str]:
@@ -73,7 +75,8 @@ class Domain:
         if not isinstance(rows, Database):
             rows = Database(rows, ontology.name_slot, ontology.numeric, ontology.lists)
         self.database = rows
-        self.ontology = ontology.with_values({slot: rows.index(slot) for slot in ontology.informable})
+        units = {slot: unit for slot in ontology.numeric if (unit := unit_of(rows.cells(slot))) != "{}"}
+        self.ontology = replace(ontology, units=units).with_values({s: rows.index(s) for s in ontology.informable})
 
     def knows(self, slot: str | None, value: str) -> bool:
         """Whether that can be a goal for the slot."""
@@ -99,7 +102,7 @@ class Domain:
         wishes, order = {}, None
         for slot, value in _sorted(state.goals).items():
             if slot in numeric and value in (LOWEST, HIGHEST):
-                order = (slot, value) if order is None or slot in state.changed else order
+                order = slot, value
             elif value != DONTCARE and (slot != name_slot or state.by_name):
                 wishes[slot] = value
         excluded, bounds, included = _sorted(state.excluded), _sorted(state.bounds), _sorted(state.included)

@@ -10,7 +10,7 @@ from dialogue_pipeline.rules.check import acts_are_true, meets_goal, says_its_ac
 from dialogue_pipeline.rules.policy import RulePolicy
 from dialogue_pipeline.rules.step import act
 from dialogue_pipeline.rules.templates import render
-from dialogue_pipeline.text.normalise import presentable
+from dialogue_pipeline.text.normalise import presentable, with_articles
 
 _ASKING = frozenset({Intent.ALTERNATIVE, Intent.REPEAT, Intent.RESTART, Intent.BYE})
 _ANSWERING = frozenset({Intent.AFFIRM, Intent.NEGATE})
@@ -48,6 +48,8 @@ def _guarded(heard: Context, context: Context, text: str, domain: Domain) -> tup
         context, text = replace(heard, acts=(Act(prompt),)), ""
     if not says_its_acts(text, context.acts, domain):
         text = render(context.acts, ontology)
+    elif text != render(context.acts, ontology):
+        text = with_articles(text, (said.value for said in context.acts if said.value))
     closing = (_BYE,) if leaves else advice(context, domain)
     text = presentable(text) + (f" {render(closing, ontology)}" if closing else "")
     return replace(context, acts=context.acts + closing, text=text, ended=leaves), text

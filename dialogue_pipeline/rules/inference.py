@@ -44,6 +44,6 @@ class SystemActs:
             excepted = [Act(Say.EXCEPT, ontology.name_slot, entity)] if OTHERS & plain and entity else []
             return Decision((*acts, *excepted))
         if hopeless or any(goals.get(slot) != value for slot, value in wishes):  # "there are several ..."
-            return Decision((Act(Say.OTHER),))
+            return Decision((Act(Say.OTHER), *requests))
         asks = Say.CONFIRM if not requests and "?" in text else Say.IMPLY
         return Decision((*(Act(asks, *wish) for wish in wishes), *requests) or (Act(Say.OTHER),))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from dialogue_pipeline.domain import DONTCARE, HIGHEST, LOWEST, NO, YES, Act, Context, Domain, Ontology, Say
+from dialogue_pipeline.domain.numbers import NUMBER
 
 _MOST_LISTED = 5
 
@@ -36,6 +37,8 @@ def phrase(act: Act, ontology: Ontology) -> str:
     """What a row does or is when it has the act's value: "is in the north"."""
     slot, value = str(act.slot), str(act.value)
     label = ontology.label(slot)
+    if slot in ontology.units and act.type != Say.INFORM:  # a fact is a cell, which has its unit
+        value = NUMBER.sub(lambda number: ontology.units[slot].replace("{}", number[0]), value)
     if act.type == Say.WITHIN:
         return ontology.phrases.get(slot, f"is {{}} in {label}").replace("{}", value)
     if slot in ontology.negations and value in (YES, NO):

@@ -1,7 +1,7 @@
 """How a context changes when the user has spoken, and when the system has decided."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
@@ -89,6 +89,7 @@ def after_user(context: Context, reading: Reading, domain: Domain) -> Context:
         beliefs[slot] = {v: p for v, p in beliefs.get(slot, {}).items() if v not in (*values, DONTCARE, UNHEARD)}
     for slot in reading.bounds:
         beliefs[slot] = {value: p for value, p in beliefs.get(slot, {}).items() if value in (LOWEST, HIGHEST)}
+    beliefs = _one_extreme(beliefs, old.goals, domain.ontology.numeric)
     goals = _goals(beliefs)
     if Intent.AFFIRM in intents and not _differences(old.goals, goals):
         beliefs |= {act.slot: {DONTCARE: 1.0} for act in context.acts if act.type == Say.RELAX and act.slot}
@@ -97,7 +98,7 @@ def after_user(context: Context, reading: Reading, domain: Domain) -> Context:
 
     excluded, bounds, included = old.excluded, old.bounds, old.included
     if excluded or bounds or included or reading.excluded or reading.bounds or domain.ontology.lists:
-        excluded, bounds = _excluded(old, reading, goals), _bounds(old, reading, goals)
+        excluded, bounds = _excluded(old, reading, goals, domain.ontology.numeric), _bounds(old, reading, goals)
         included = _included(old, reading, goals, domain.ontology.lists, Intent.ALSO in intents)
         for before, after in (old.excluded, excluded), (old.bounds, bounds), (old.included, included):
             changed |= _differences(before, after)
@@ -141,11 +142,22 @@ def _goals(beliefs: Beliefs) -> dict[str, str]:
     return {slot: value for slot, belief in beliefs.items() if (value := best_value(belief)) is not None}
 
 
-def _excluded(old: State, reading: Reading, goals: dict[str, str]) -> Values:
-    """A value stays ruled out until the user wishes for it, or stops caring about its slot."""
+def _one_extreme(beliefs: Beliefs, earlier: dict[str, str], numeric: Iterable[str]) -> Beliefs:
+    """Rows are ranked by one column, so "the lightest" takes the place of an earlier "the cheapest"."""
+    ends = {slot: end for slot in numeric if (end := best_value(beliefs.get(slot, {}))) in (LOWEST, HIGHEST)}
+    outranked = sorted(ends, key=lambda slot: ends[slot] == earlier.get(slot))[1:]
+    return {slot: belief for slot, belief in beliefs.items() if slot not in outranked} if outranked else beliefs
+
+
+def _excluded(old: State, reading: Reading, goals: dict[str, str], numeric: Sequence[str]) -> Values:
+    """A value stays ruled out until the user wishes for it, or stops caring about its slot.
+
+    "Not the cheapest" only takes back that ranking.
+    """
     excluded = {}
     for slot in old.excluded | reading.excluded:
         ruled_out = {*old.excluded.get(slot, ()), *reading.excluded.get(slot, ())} - {goals.get(slot, "")}
+        ruled_out -= {LOWEST, HIGHEST} if slot in numeric else set()
         if ruled_out and goals.get(slot) != DONTCARE:
             excluded[slot] = tuple(sorted(ruled_out))
     return excluded

@@ -8,7 +8,6 @@ from itertools import groupby
 from random import Random
 
 from dialogue_pipeline.domain import DONTCARE, HIGHEST, LOWEST, YES, Act, Domain, Intent
-from dialogue_pipeline.domain.numbers import NUMBER
 from dialogue_pipeline.rules.templates import phrase
 from dialogue_pipeline.simulation.grammar import choose, fill_in, nonsense, patterns, slip
 from dialogue_pipeline.text.matcher import EXTREMES, NUMERALS
@@ -236,8 +235,7 @@ class Speaker:
 
     def _find_unit(self, slot: str) -> tuple[str, str]:
         """What stands before and after the number in the column's cells, or else in its heading."""
-        cell = next((row[slot] for row in self._domain.database.rows.values() if NUMBER.search(row.get(slot, ""))), "0")
-        symbol, *_, unit = (part.strip() for part in NUMBER.split(cell))
+        symbol, *_, unit = (part.strip() for part in self._ontology.units.get(slot, "{}").split("{}"))
         if not symbol and not unit and (bracketed := re.search(r"\((.+)\)", slot)):
             unit = bracketed[1]
         if unit in _CURRENCIES or (not symbol and not unit and "cost" in self._ontology.aliases.get(slot, ())):

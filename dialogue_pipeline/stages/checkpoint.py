@@ -5,6 +5,7 @@ import os
 from importlib import import_module
 from pathlib import Path
 from typing import Any
+from zipfile import ZipFile
 
 import torch
 
@@ -32,7 +33,9 @@ def read_checkpoint(path: str | os.PathLike) -> dict[str, Any]:
     """A checkpoint's content. Reading it runs no code from the file."""
     file = find_checkpoint(path)
     try:
-        checkpoint = torch.load(file, map_location="cpu", weights_only=True)
+        with ZipFile(file) as archive:  # torch ignores the checksums, and a flipped byte may be in a phone number
+            intact = archive.testzip() is None
+        checkpoint = torch.load(file, map_location="cpu", weights_only=True) if intact else None
     except Exception:  # torch raises a dozen kinds of error for foreign bytes
         checkpoint = None
     manifest(checkpoint, file)

@@ -59,6 +59,7 @@ class Matcher:
     ) -> None:
         self._everyday, self._learned, self._near = everyday, learned or {}, near
         self._numeric = [slot for slot in ontology.numeric if slot in ontology.informable]
+        self._signed = {slot for slot in self._numeric if any(v.startswith("-") for v in ontology.informable[slot])}
         self._phrasebook = Phrasebook(_entries(ontology))
         parts: dict[str, dict[tuple[str, str], float]] = defaultdict(dict)
         for phrase, meanings in self._phrasebook.meanings.items():
@@ -81,10 +82,13 @@ class Matcher:
         matches = [Match(*mention) for mention in self._phrasebook.find(sentence)]
         taken = {position: match for match in matches for position in range(match.start, match.end)}
         for position, word in enumerate(sentence if self._numeric else ()):
-            number = NUMERALS.index(word) if word in NUMERALS else read_number(word) if word[0].isdigit() else None
+            number = NUMERALS.index(word) if word in NUMERALS else read_number(word)
             if number is not None:
                 kind = "inside" if position in taken else "number"
-                matches += [Match(position, position + 1, slot, write_number(number), kind) for slot in self._numeric]
+                signed = -number if number and sentence[position - 1 : position] == ["minus"] else number
+                for slot in self._numeric:  # in a column with nothing below zero, a dash is only a dash
+                    value = write_number(signed if slot in self._signed else abs(number))
+                    matches.append(Match(position, position + 1, slot, value, kind))
         if not self._near:
             return matches
 

@@ -2,11 +2,16 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 LEAD_IN = "OK, "
 
 _IGNORED = re.compile("['`\u2018\u2019\u02bc\u0300-\u036f]")  # apostrophes and accents
-_WORD = re.compile(r"\d+(?:[.,]\d+)*|(?:[^\W\d_]|[\u0900-\u0eff\u3099\u309a])+|[$£€¥₹%+#]")
+_WORD = re.compile(
+    r"(?:(?<![^\s(])-)?\d+(?:[.,]\d+)*|[^\W\d_]{1,2}[-*](?![\w*-])"  # a number with its sign; a grade such as "B-"
+    r"|(?:[^\W\d_]|[\u0900-\u0eff\u3099\u309a])+|[$£€¥₹%+#]"
+)
+_VOWEL_SOUND = re.compile(r"(?!eu|uni|us[aeu]|uk|one\b)[aeiou8]|hour|1[18]\b", re.IGNORECASE)
 
 
 def words(text: str) -> list[str]:
@@ -33,6 +38,14 @@ def finish(text: str) -> str:
     text = re.sub(r"\s+([.,;:?!])", r"\1", " ".join(text.split()))
     text = re.sub(r"(?<=, )(?!I\b)[A-Z](?=[a-z])", lambda match: match[0].lower(), text)
     return re.sub(r"(?:^|(?<=[.?!] ))\w", lambda match: match[0].upper(), text)
+
+
+def with_articles(text: str, values: Iterable[str]) -> str:
+    """The sentence with "a" or "an" before each of these values, as its first letters are usually said."""
+    for value in values:
+        ending = "n" if _VOWEL_SOUND.match(value) else ""
+        text = re.sub(rf"\b([Aa])n?(?= {re.escape(value)}(?!\w))", rf"\1{ending}", text)
+    return text
 
 
 def presentable(reply: str) -> str:

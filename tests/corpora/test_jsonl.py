@@ -89,6 +89,15 @@ def test_a_bad_header_is_named(header, message, tmp_path):
         dp.load_corpus(write(tmp_path, {"turns": [{"user": "hi"}]}, **header))
 
 
+@pytest.mark.parametrize(
+    ("given", "goal"), [("A-", "a-"), ("A.", "a"), ("★★", "★★"), ("<5", "<5"), ("Mid range", "mid-range")]
+)
+def test_a_goal_is_a_known_value_only_if_it_is_spelt_alike(given, goal, tmp_path):
+    ontology = {"informable": {"grade": ["a", "★", "5", "mid-range"]}, "requestable": []}
+    path = write(tmp_path, {"turns": [{"user": "hi", "goals": {"grade": given}}]}, table=None, ontology=ontology)
+    assert dp.load_corpus(path).split("train")[0].turns[0].goals == {"grade": goal}
+
+
 def test_a_later_format_is_refused(tmp_path):
     with pytest.raises(dp.InputError, match="format 2 is newer"):
         dp.load_corpus(write(tmp_path, version=2))

@@ -59,6 +59,13 @@ def test_an_edited_checkpoint_is_refused(edit, message, rules_run, tmp_path):
         dp.load(edited(rules_run, tmp_path, edit))
 
 
+def test_one_changed_digit_of_a_fact_is_noticed(rules_run, tmp_path):
+    content = (rules_run / "model.ckpt").read_bytes()
+    (tmp_path / "model.ckpt").write_bytes(content.replace(b"01632", b"01633", 1))
+    with pytest.raises(dp.InputError, match="damaged"):
+        dp.load(tmp_path)
+
+
 def test_a_tracker_alone_cannot_chat(glad_run):
     with pytest.raises(dp.InputError, match="GLADTracker alone"):
         dp.load(glad_run / "tracker")

@@ -6,7 +6,7 @@ import dialogue_pipeline as dp
 from dialogue_pipeline.text.delex import delexicalise, keywords, lexicalise
 from dialogue_pipeline.text.generic import generic_words
 from dialogue_pipeline.text.matcher import Matcher
-from dialogue_pipeline.text.normalise import normalise, printable, words
+from dialogue_pipeline.text.normalise import normalise, printable, with_articles, words
 
 ONTOLOGY = dp.Ontology(
     {"food": ("chinese", "seafood", "north indian"), "area": ("north",), "name": ("the blue caique",)}, ("phone",)
@@ -50,6 +50,11 @@ def test_what_the_matcher_finds(text, found):
 def test_a_very_short_value_has_a_plural_but_no_slips():
     matcher = Matcher(dp.Ontology({"colour": ("red",), "name": ()}, ()))
     assert [(match.start, match.value) for match in matcher.find(words("read me the reds"))] == [(3, "red")]
+
+
+def test_an_article_agrees_with_the_value_after_it():
+    said = with_articles("An cheap or a indian or an european place", ["cheap", "indian", "european"])
+    assert said == "A cheap or an indian or a european place"
 
 
 def test_wens_delexicalising(corpus):
