@@ -29,7 +29,7 @@ def simulate(
     recorded = load_corpus(source).split(split) if source else ()
     if input != "transcript" and not any(turn.speech for dialogue in recorded for turn in dialogue.turns):
         raise InputError("There is no speech-recogniser output to draw on. Use --input transcript.")
-    result = simulated.simulate(agent, recorded, dialogues, input, split == "test", seed)
+    result = simulated.simulate(agent, recorded, dialogues, input, split, seed)
     folder = Path(out) if out else find_checkpoint(model).parent / f"simulate-{split}-{input}"
     result.save(folder)
     rows = [[key, f"{mean:.4f}", f"{low:.4f} to {high:.4f}"] for key, (mean, low, high) in result.intervals.items()]

@@ -59,19 +59,19 @@ def simulate(
     dialogues: Sequence[Dialogue] = (),
     count: int = 2000,
     input: Input = "transcript",
-    held_out: bool = True,
+    split: str = "test",
     seed: int = 0,
 ) -> Simulation:
     """Let `count` users talk to the agent. The same seed gives any agent the same users.
 
     Args:
         dialogues: Recorded dialogues, whose tasks and sentences the users take.
-        held_out: Where a sentence has to be written, use patterns that training never saw.
+        split: Whose patterns to use where a sentence has to be written.
     """
     domain, random = agent.domain, Random(seed)
     goals = Goals(domain, dialogues)
     users = [User(goals.draw(random), goals, Random(f"{seed} {number}")) for number in range(count)]
-    recordings = Recordings(dialogues, Speaker(domain, random, held_out), input, random)
+    recordings = Recordings(dialogues, Speaker(domain, random, split), input, random)
     transcripts: list[list[dict[str, Any]]] = [[] for _ in users]
     going = dict(enumerate(agent.greet(count)))
     replies = faithful = 0
@@ -105,7 +105,7 @@ class SimulatedUsers(Callback):
         data, results, agent = model.data, model.results[PREDICTED], Agent(model, model.scoring_domain)
         if not isinstance(model, System) or not self.count or not agent.domain.database:
             return
-        simulation = simulate(agent, data.corpus.split(data.split), self.count, data.input, data.split == "test")
+        simulation = simulate(agent, data.corpus.split(data.split), self.count, data.input, data.split)
         simulation.save(self.folder)
         figures = {key: mean for key, (mean, _, _) in simulation.intervals.items()}
         results |= figures

@@ -21,9 +21,9 @@ _LONGEST = 14
 
 
 def simulate_dialogues(domain: Domain, count: int, split: str, seed: int = 0) -> tuple[Dialogue, ...]:
-    """The test split is worded with patterns of its own."""
+    """Each split is worded with patterns of its own."""
     random = Random(f"{split} {seed}")
-    writer = _Writer(domain, Speaker(domain, random, held_out=split == "test"), random)
+    writer = _Writer(domain, Speaker(domain, random, split), random)
     return tuple(writer.dialogue(f"simulated-{split}-{number}") for number in range(count))
 
 

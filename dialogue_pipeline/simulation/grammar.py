@@ -4,6 +4,7 @@ import re
 import string
 from collections.abc import Callable
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 from random import Random
 
@@ -14,13 +15,12 @@ _FIELD = re.compile(r"\{(\w+)\}")
 
 
 @cache
-def patterns(held_out: bool) -> dict[str, list[str]]:
-    """The patterns of each kind. Held out, they are those that training never sees, where a kind has any."""
+def patterns(split: str) -> dict[str, list[str]]:
+    """The patterns of each kind. Dev and test have their own, where a kind has any."""
     kinds = yaml.load(Path(__file__).with_name("wordings.yaml").read_bytes(), yaml.BaseLoader)
     for kind, listed in kinds.items():
-        if "--" in listed:
-            cut = listed.index("--")
-            kinds[kind] = listed[cut + 1 :] if held_out else listed[:cut]
+        parts = [list(part) for is_rule, part in groupby(listed, "--".__eq__) if not is_rule]
+        kinds[kind] = dict(zip(("train", "dev", "test"), parts, strict=False)).get(split, parts[0])
     return kinds
 
 

@@ -21,12 +21,12 @@ class Speaker:
     """Writes from the patterns in wordings.yaml.
 
     Args:
-        held_out: Use the patterns that are kept out of training.
+        split: Whose patterns to use.
     """
 
-    def __init__(self, domain: Domain, random: Random, held_out: bool = False) -> None:
+    def __init__(self, domain: Domain, random: Random, split: str = "train") -> None:
         self._domain, self._ontology, self._random = domain, domain.ontology, random
-        self._patterns, self._usual = patterns(held_out), patterns(False)
+        self._patterns, self._usual = patterns(split), patterns("train")
         plain = (self._ontology.informable[slot] for slot in self._ontology.searchable)
         self._owners = Counter(value for values in plain for value in values)
         every = (value for values in self._ontology.informable.values() for value in values)

@@ -66,10 +66,10 @@ def test_dialogues_follow_from_their_seed(hotels_domain):
     assert first == same != other
 
 
-def test_the_test_split_has_patterns_of_its_own():
-    usual, held_out = patterns(False), patterns(True)
+def test_each_split_has_patterns_of_its_own():
     for kind in ("frame", "value.alone", "deny.alone", "bound.alone", "request", "reqalts"):
-        assert set(usual[kind]).isdisjoint(held_out[kind])
+        every = [pattern for split in ("train", "dev", "test") for pattern in set(patterns(split)[kind])]
+        assert len(every) == len(set(every))
 
 
 def test_a_system_that_never_answers_never_succeeds(corpus):
