@@ -8,6 +8,7 @@ from functools import lru_cache
 from dialogue_pipeline.domain import DONTCARE, NO, YES, Act, Context, Domain, Intent, Reading, Utterance
 from dialogue_pipeline.domain.acts import raised_slots
 from dialogue_pipeline.rules.update import THRESHOLD, focused, reading_of
+from dialogue_pipeline.text.cues import indifference, limit
 from dialogue_pipeline.text.matcher import LABEL, Match, Matcher
 from dialogue_pipeline.text.normalise import normalise, words
 
@@ -22,15 +23,6 @@ _CUES = {
     Intent.REPEAT: r"\b(repeat|say that again|pardon)\b",
     Intent.ALSO: r"\b(also|too|as well)\b",
 }
-_BOUNDS = {
-    Intent.AT_MOST: r"at most|up to|(no|not) more than|max(imum)?",
-    Intent.AT_LEAST: r"at least|(no|not) less than|min(imum)?|between",
-    Intent.UNDER: r"under|below|before|(less|fewer|cheaper|lower) than",
-    Intent.OVER: r"over|above|after|(more|higher) than",
-}
-_INDIFFERENT = re.compile(
-    r"\b(any|anything|anywhere|whatever|no preference|(nt|not)( really)? (care|matter|mind))\b|nt (care|matter|mind)"
-)
 _NEGATED = re.compile(r"\b(not|dont (want|like)|without|except|anything but|hate|doesnt \w+)( \w+){0,2}$")
 _QUESTION = re.compile(r"\b(is (it|that|this)|does (it|that|this)|do they|are they)\b")
 _SIMILAR = 0.82
@@ -82,15 +74,15 @@ def _matcher(domain: Domain) -> Matcher:
 @lru_cache(maxsize=1 << 14)
 def _understand(text: str, raised: tuple[str, ...], domain: Domain) -> tuple[Act, ...]:
     sentence = words(text[:2000])
-    whole, ontology = " ".join(sentence), domain.ontology
+    ontology = domain.ontology
     acts = list(map(Act, cued_intents(text)))
     matches = [match for match in _matcher(domain).find(sentence) if _is_clear(match, sentence, domain)]
     labels = [match for match in matches if match.value == LABEL]
     values = [match for match in matches if match.value != LABEL and match is _owner(match, matches, labels, raised)]
     for match in values:
-        acts.append(Act(_role(" ".join(sentence[: match.start]), match, domain), match.slot, match.value))
+        acts.append(Act(_role(sentence, match, domain), match.slot, match.value))
 
-    indifferent = _INDIFFERENT.search(whole) and Act(Intent.ALTERNATIVE) not in acts
+    indifferent = indifference(sentence) and Act(Intent.ALTERNATIVE) not in acts
     for match in labels:
         before = " ".join(sentence[: match.start])
         if any(value.slot == match.slot for value in values) or any(value.end == match.start for value in values):
@@ -129,11 +121,10 @@ def _owner(match: Match, matches: list[Match], labels: list[Match], raised: tupl
     return min((m for m in matches if m.start == match.start and m.value != LABEL), key=distance)
 
 
-def _role(before: str, match: Match, domain: Domain) -> str:
-    if match.kind == "number":
-        for kind, cue in _BOUNDS.items():
-            if re.search(rf"\b({cue})( \W)?$", before):
-                return kind
-    if _NEGATED.search(before) and not _INDIFFERENT.search(before[-20:].replace("anything but", "")):
+def _role(sentence: list[str], match: Match, domain: Domain) -> str:
+    if match.kind == "number" and (bound := limit(sentence, match.start)):
+        return bound
+    before = " ".join(sentence[: match.start])
+    if _NEGATED.search(before) and not indifference(before[-20:].replace("anything but", "").split()):
         return Intent.DENY
     return Intent.CONFIRM if _QUESTION.search(before) and match.slot != domain.ontology.name_slot else Intent.INFORM

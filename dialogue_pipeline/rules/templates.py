@@ -46,6 +46,8 @@ def phrase(act: Act, ontology: Ontology) -> str:
         return ontology.phrases[slot] if has else ontology.negations[slot]
     if act.type == Say.WITHOUT:
         return f"is not called {value}" if slot == ontology.name_slot else f"has any {label} but {value}"
+    if value == DONTCARE and slot in ontology.negations:
+        return f"either {ontology.phrases[slot]} or not"
     if value == DONTCARE:
         return f"has any {label}"
     if slot in ontology.numeric and value in (LOWEST, HIGHEST):

@@ -164,8 +164,14 @@ class Speaker:
         match name:
             case "noun":
                 return self._ontology.noun
+            case "indifferent":
+                return self._write(name)
             case "unknown":
                 return nonsense(random)
+            case "stray":
+                names = self._ontology.informable.get(self._ontology.name_slot) or (nonsense(random),)
+                parts = random.choice(names).split()
+                return parts[-1] if parts[1:] and parts[-1] not in self._owners else nonsense(random)
             case "patter":
                 return " ".join(self._write("patter") for _ in range(random.randint(1, 5)))
             case "spare":

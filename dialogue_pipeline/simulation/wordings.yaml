@@ -1,5 +1,5 @@
 # What simulated users say, in model-written English that fits any domain. (a|b|) is a choice.
-# Each kind has patterns for training and, after patterns that only the test split uses.
+# Each kind has patterns for training. Lines of "--" set off those of the dev split, and then those of the test split.
 #
 # {noun} what a row is called   {label} a slot   {value} its value   {amount} a number with its unit
 # {is} "serves thai food"   {be} "serve thai food"   {being} "serving thai food"   {verb} "serve"
@@ -36,6 +36,7 @@ noun:
   - (one|place|option|thing|one|venue)
   - (nice|good|great|decent) ({noun}|place)
   - "{spare}"
+  - "{noun} (with a|with a|near the|by the|with a nice) {stray}"
   - "{noun} (in the|in that|in the same|in this|of that|with the same) {spare}"
 something:
   - (i want|i need|i'd like|i'm looking for|find me|show me|do you have|is there|how about|what about||) (something|anything|somewhere|one) {wish}
@@ -59,7 +60,7 @@ value.after:
   - (where the|whose) {label} is {value}
   - (and it should|and it must|that should|and it has to) {be}
   - (that is|that's|that has) {value}
-  - (as long as it|provided it) {is}
+  - (as long as it|provided it|but only if it|providing it|given that it|{patter} it) {is}
   - "--"
   - (assuming it|so long as it) {is}
 value.alone:
@@ -110,9 +111,23 @@ dontcare.raised:
   - (any|anything|any one|any kind|any type|whatever|whichever|either|anywhere|any of them) (is fine|is ok|will do|would be fine|works|please||||)
   - (no preference|i have no preference|i'm not fussy|not important|i'm easy|surprise me|you choose|i'm flexible|all are fine)
   - (any|anything|don't care|not really|no , anything is fine)
+  - ({patter}|||) {indifferent} ({patter}|||)
+  - ({patter}|||) {indifferent} ({patter}|||)
+  - "{indifferent}"
   - (i honestly don't mind which|it doesn't matter one bit|any at all suits me)
   - "--"
   - (i truly don't care which|that doesn't matter in the least|whichever you think best)
+indifferent:
+  - (i'm|i am|we're|we are|) (not|not too|not that|not very|never) (bothered|fussed|picky|choosy|particular|fussy)
+  - (it|that|) (makes no|doesn't make any|doesn't make a|won't make much) difference
+  - (i have|we have|i've got|) no (real|strong|special||) (preference|preferences|opinion|feelings|restrictions)
+  - (i|we) (don't|do not) (really||) have (a|any) preference
+  - (it's|that's|) (up to you|your choice|your call|all the same|irrelevant|not an issue|no concern|unimportant)
+  - (you decide|you can pick|you choose|i leave that to you|i'm open|we are flexible|i'm indifferent)
+  - (whatever|whichever|wherever) (you like|you have|you suggest|is going|works|is best|)
+  - (i'd take|i'm fine with|i'm open to|happy with|just|) (any|anything|either|anywhere)
+  - (nothing|none|no) (in particular|specific|particular)
+  - (don't care|don't mind|doesn't matter|wouldn't mind|couldn't care less)
 dontcare.after:
   - (in|with|at|of|serving) any {label}
   - regardless of (the|) {label}
@@ -127,6 +142,8 @@ dontcare.alone:
   - (whatever|whichever|no matter the|no particular|no specific) {label}
   - (really any {label} suits me|i honestly don't mind the {label})
   - "{patter} any {label} ({patter}|)"
+  - "{indifferent} (about|on|with|as to|when it comes to|) (the|the|) {label}"
+  - (the|as for the|about the|) {label} (,|) {indifferent}
   - "{patter} don't (care about|mind) the {label}"
   - "--"
   - (frankly any {label} is acceptable|i truly don't care about the {label})
@@ -167,7 +184,7 @@ yes.after:
   - "{being}"
   - with (a|some||) {label}
   - (that has|that offers|that includes|including|that allows) {label}
-  - (as long as it|provided it) {is}
+  - (as long as it|provided it|but only if it|providing it|given that it|{patter} it) {is}
   - "--"
   - (assuming it|so long as it) {is}
 yes.alone:
@@ -180,6 +197,10 @@ yes.alone:
   - "{patter} (need|want|with) {label}"
   - "{patter} (only if it|one that|it must be one that) {is}"
   - (i want|i need|find|only) one that {is}
+  - (it's no good|no deal|i won't book|we're not interested|forget it) unless it {is}
+  - (it's|it is) (important|vital|essential|crucial) that it {is}
+  - (i|we) (can't|cannot|couldn't) (do|go|live|manage) without {label}
+  - "{label} {patter}"
   - "--"
   - (we can't do this unless it {is}|we absolutely need {label})
 yes.raised:
@@ -195,7 +216,7 @@ no.after:
   - "{being}"
   - (without|with no|and no|but no) {label}
   - without (a|any) {label}
-  - (as long as it|provided it) {is}
+  - (as long as it|provided it|but only if it|providing it|given that it|{patter} it) {is}
   - "--"
   - (assuming it|so long as it) {is}
 no.alone:
@@ -226,7 +247,8 @@ number.alone:
   - (it|the {noun}) (should|must|has to) {be}
   - (the|) {label} (should be|must be|is|of|) {value}
   - (let us say|put me down for) {amount}
-  - "{patter} {amount}"
+  - "{patter} {amount} ({patter}|)"
+  - (change it to|switch to|stick to|settle for|go with) {amount}
   - "--"
   - (my vote goes to|sign me up for) {amount}
 bound.after:
@@ -302,6 +324,8 @@ request.yes:
   - what about {label} ?
   - i wonder whether it {is}
   - (can you tell me|do you know|i'd like to know|please check|tell me) (if|whether) it {is}
+  - (i was wondering|let me know|can you find out|could you say|any clue|i'm not sure|i need to know) (if|whether) (it|that one|this {noun}) {is}
+  - "{patter} (does it {be}|whether it {is}) ({patter}|)"
   - "--"
   - (i'm curious , does it {be}|do you happen to know if it {is})
 request.price:
@@ -320,6 +344,8 @@ check:
   - (is it|is that|is this) {being} (?|)
   - (does it|do they|does that one|does this {noun}) {be} (?|)
   - is (the|its|their) {label} {value}
+  - (do you know|can you check|tell me|i wonder|let me know) (if|whether) it {is}
+  - "{patter} (is it {value}|does it {be})"
   - (and that one is {value} , is it|can you confirm that it {is})
   - "--"
   - (just checking , is it {value}|does it really {be})
@@ -371,13 +397,15 @@ restart:
   - (forget everything|clear everything|new search|scrap all that)
 filler:
   - (uh|um|er|hmm|well|so|oh|okay|ok|and|sorry|actually|ah|alright|now)
-# Words that say nothing either way. {patter} is a few of them in any order, and {spare} the label of another slot.
+# Words that say nothing either way. {patter} is a few of them in any order, {spare} the label of another slot,
+# {stray} the last word of some row's name, and {unknown} a made-up word.
 patter:
   - (i|we|you|it|my|our|me|us|they|that|this|there|the|a|to|of|for|at|on|with|and|so|well|also|really|very|just|still)
   - (am|is|are|was|be|have|had|will|would|could|can|might|should|do|like|want|need|think|thought|hope|guess|know|ask)
   - (eat|go|get|see|try|find|take|look|stay|buy|use|visit|meet|make|work|sounds|seems|heard|said|help|recommend|suggest)
   - (good|nice|great|fine|new|last|first|right|sure|maybe|possible|available|particular|special|interested|lovely|such)
   - (today|tonight|tomorrow|now|here|around|near|time|day|week|friend|family|wife|husband|people|place|venue|town|city|way)
+  - (best|most|least|top|long|big|out|up|down|in|by|more|much|too|then|only|even|ever|quite|real|true|mind|matter|idea)
   - (if|as|about|from|some|one|all|kind|type|part|side|thing|list|options|information|choice|because|since|while|please)
 chat:
   - "{patter}"
@@ -392,8 +420,13 @@ chat:
   - (who won|did you watch|when is) the (game|match|election|race|film) (last night|yesterday|)
   - (i'm|i am|we're|i feel|it's|that's) (so|very|really|not|||) ({unknown}|{unknown}|hungry|lost|new here|confused|late|busy|cold)
   - (i|we|you) (don't|do not|can't|never|have no) (like|follow|see|get|remember|believe|{unknown}) ({unknown}|{patter}|)
+  - (any|anything|is there any|do you have any|have you got any) (news|luck|plans|ideas|thoughts|hobbies|jokes|friends|{unknown}) ({patter}|)
+  - (is|was|can|does) (anyone|anything) ({unknown}|there|listening|know|wrong) ({patter}|)
+  - (i have|i've got|there's) no (idea|clue|time|luck|signal|{unknown}) ({patter}|)
+  - (does it have|is there|has it got|with|i'd like) a {stray}
   - (any|is there any|are you|you|is it|i'm on|i'm at|i'm in) (the|||) {unknown} ({patter}||)
   - "{patter} {unknown} {patter}"
+  - (i'm|i am|we are|it's|that's|you are|i have|we have|i do not|it is not|no) ({patter}|{unknown}|{unknown} {patter})
   - (hang on|one moment|wait a second|let me think|just a minute|sorry i was talking to someone|this is a test|testing|never mind me)
   - (lol|haha|hmm|uh|um|wow|oops|blah blah|whatever you say|you are funny|that's interesting|it is a lovely day|i am tired|i am bored)
   - (book me a flight to the moon|play some music|turn off the lights|set an alarm|call my mother|open the door|order me a taxi)

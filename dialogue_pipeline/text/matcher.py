@@ -1,11 +1,14 @@
 """Finding a domain's values and slots in a sentence, also where they are misspelt, misheard or cut short."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
 from functools import lru_cache
+from pathlib import Path
 from typing import Final, NamedTuple
 
 from rapidfuzz import fuzz, process
+from rapidfuzz.distance import OSA
 
 from dialogue_pipeline.domain import HIGHEST, LOWEST, Ontology
 from dialogue_pipeline.domain.numbers import read_number, write_number
@@ -15,6 +18,9 @@ from dialogue_pipeline.text.normalise import words
 LABEL: Final = ""  # the value of a match that names the slot itself
 
 _LEAST_SIMILARITY = 70
+_ONE_SLIP = 0.9
+_COMMON = frozenset(Path(__file__).with_name("common_words.txt").read_text("utf-8").partition("\n")[2].split())
+_ENDING = re.compile(r"(?<=\w{3})(?:s|ed|ing|ly)$")
 _MOST_MEANINGS = 6  # a word that is part of more values than this points to none of them
 _SEARCHED_WHOLE = 2000  # in a larger lexicon, near words must share their first letter
 NUMERALS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
@@ -77,7 +83,7 @@ class Matcher:
             self._lexicon[self._shelf(word)].append(word)
         self._look_up = lru_cache(1 << 12)(self._read_word)
 
-    def find(self, sentence: Sequence[str]) -> list[Match]:
+    def find(self, sentence: Sequence[str], spoken: bool = False) -> list[Match]:
         """The best match of each value at each place."""
         matches = [Match(*mention) for mention in self._phrasebook.find(sentence)]
         taken = {position: match for match in matches for position in range(match.start, match.end)}
@@ -92,7 +98,7 @@ class Matcher:
         if not self._near:
             return matches
 
-        looked_up = [self._look_up(word) for word in sentence]
+        looked_up = [self._look_up(word, spoken) for word in sentence]
         guesses = []
         if any(similarity < 1 for _, similarity, _ in looked_up):
             for start, end, slot, value in self._phrasebook.find([word for word, _, _ in looked_up]):
@@ -111,7 +117,7 @@ class Matcher:
     def _shelf(self, word: str) -> str:
         return word[0] if len(self._parts) > _SEARCHED_WHOLE else ""
 
-    def _read_word(self, word: str) -> tuple[str, float, list[tuple[str, str, str, float]]]:
+    def _read_word(self, word: str, spoken: bool) -> tuple[str, float, list[tuple[str, str, str, float]]]:
         """The word's likeliest correction, how alike the two are, and all that the word may point to alone."""
         learned = [(slot, value, "learned", share) for slot, value, share in self._learned.get(word, ())]
         if word in self._everyday:
@@ -120,8 +126,8 @@ class Matcher:
         if word not in self._parts and 2 < len(word) < 40:
             shelf = self._lexicon.get(self._shelf(word), [])
             found = process.extract(word, shelf, scorer=fuzz.ratio, limit=3, score_cutoff=_LEAST_SIMILARITY)
-            # One letter away from a very short word there is mostly another word: "read" is no slip for "red".
-            alike = [(w, score / 100) for w, score, _ in found if len(w) > 3 or word == f"{w}s"] or alike
+            likenesses = ((other, _likeness(word, other, score / 100, spoken)) for other, score, _ in found)
+            alike = sorted((pair for pair in likenesses if pair[1]), key=lambda pair: -pair[1]) or alike
         meanings = [
             (slot, value, "near" if share == 1 else "part", share * similarity)
             for other, similarity in alike
@@ -129,6 +135,23 @@ class Matcher:
             if share == 1 or (value != LABEL and len(other) > 2 and other not in self._everyday)
         ]
         return *alike[0], learned + meanings
+
+
+def _likeness(typed: str, meant: str, similarity: float, spoken: bool) -> float:
+    """How far one word may be a form of another, or a slip for it. A recogniser hears "out" for "south", but nobody
+    types it.
+    """
+    if typed == f"{meant}s" or (min(len(typed), len(meant)) > 3 and _stems(typed) & _stems(meant)):
+        return max(similarity, _ONE_SLIP)
+    if len(meant) <= 3 or (not spoken and not _COMMON.isdisjoint(_stems(typed))):
+        return 0.0
+    one_slip = len(meant) > 4 and typed[0] == meant[0] and OSA.distance(typed, meant) == 1
+    return max(similarity, _ONE_SLIP * one_slip)
+
+
+def _stems(word: str) -> set[str]:
+    stem = _ENDING.sub("", word)
+    return {word, stem, f"{stem}e"} if stem != word else {word}
 
 
 def _entries(ontology: Ontology) -> Iterator[tuple[str, str, str]]:

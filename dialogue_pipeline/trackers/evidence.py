@@ -10,6 +10,7 @@ from typing import Final, NamedTuple
 
 from dialogue_pipeline.domain import DONTCARE, UNHEARD, Act, Domain, Hypothesis, Intent, Say, Utterance
 from dialogue_pipeline.domain.acts import raised_slots
+from dialogue_pipeline.text.cues import NEGATIONS, indifference, limit
 from dialogue_pipeline.text.matcher import LABEL, Match, Matcher
 from dialogue_pipeline.text.normalise import words
 
@@ -18,16 +19,14 @@ Pair = tuple[str, str]
 
 NO_WISH: Final = "-"
 WORDING: Final = "~"  # opens each symbol that stands for words
+_CUE: Final = "!"  # opens each symbol for a class of words. Training drops none, so their absence tells too.
+_CUE_STRENGTH = 4.0  # or the many words that go with a cue would outweigh it, and mislead in new sentences
 MAX_WORDS = 200
 MAX_HYPOTHESES = 10
 _MAX_NEW_VALUES = 24
 _LEAST_WEIGHT = 0.04  # a less likely hypothesis counts for the values in it, but its other words are skipped
 _REACH = 7
 _PLAIN_NO = re.compile(r"\bno\s*[,.;!]", re.IGNORECASE)  # "no, thai" wants what "no thai" rules out
-_NEGATIONS = frozenset(
-    "not non never nothing nowhere neither nor without except dont doesnt isnt cant cannot wont wouldnt shouldnt "  # noqa: SIM905
-    "mustnt avoid exclude excluding away apart outside hate dislike".split()
-)
 
 
 class Evidence(NamedTuple):
@@ -80,12 +79,12 @@ class Witness:
     def _hear(self, source: str, heard: Sequence[Hypothesis], share: float, turn: Bag, about: dict[Pair, Bag]) -> None:
         # A recogniser is too sure of its first hypothesis.
         roots = [math.sqrt(hypothesis.probability) for hypothesis in heard]
-        total = sum(roots) or 1.0
+        total, spoken = sum(roots) or 1.0, source != "typed"
         turn[source], turn[f"{source} confidence"] = 1.0, heard[0].probability
         weights: dict[Pair, float] = defaultdict(float)
         for rank, ((text, probability), root) in enumerate(zip(map(_fields, heard), roots, strict=True)):
             weight = root / total
-            for pair, match in self._matches(text)[2].items():
+            for pair, match in self._matches(text, spoken)[2].items():
                 bag, kind = about[pair], f"{source} {match.kind}"
                 bag[kind] += weight
                 bag[f"{source} posterior"] += probability * match.similarity
@@ -99,13 +98,13 @@ class Witness:
                         bag[f"{source} first"] = 1.0
             if weight >= _LEAST_WEIGHT:
                 weight *= share
-                of_turn, of_pairs = self._wording(text)
-                for symbol in of_turn:
-                    turn[symbol] += weight
+                of_turn, of_pairs = self._wording(text, spoken)
+                for symbol, strength in of_turn.items():
+                    turn[symbol] += weight * strength
                 for pair, symbols in of_pairs.items():
                     bag = about[pair]
-                    for symbol in symbols:
-                        bag[symbol] += weight
+                    for symbol, strength in symbols.items():
+                        bag[symbol] += weight * strength
         for pair, probability in weights.items():
             about[pair][f"{source} log"] = _log(probability)
 
@@ -128,9 +127,7 @@ class Witness:
         Returns the values that it proposed.
         """
         proposed = []
-        answer = [
-            (symbol, weight) for symbol, weight in turn.items() if weight > 0.15 and symbol.startswith((WORDING, "slu"))
-        ]
+        answer = [pair for pair in turn.items() if pair[1] > 0.15 and pair[0].startswith((WORDING, _CUE, "slu"))]
         for act in acts:
             symbol = f"said {act.type}"
             turn[symbol] = 1.0
@@ -157,15 +154,15 @@ class Witness:
             bag["in range"] = float((numbers <= 1.2 * float(value)).any() and (numbers >= float(value) / 1.5).any())
         return bag
 
-    def _find(self, text: str) -> tuple[list[str], list[Match], dict[Pair, Match]]:
+    def _find(self, text: str, spoken: bool) -> tuple[list[str], list[Match], dict[Pair, Match]]:
         """The words, their matches, and the first match of each value."""
         sentence = words(_PLAIN_NO.sub("nope ", text[: 20 * MAX_WORDS]))[:MAX_WORDS]
-        matches = self._matcher.find(sentence)
+        matches = self._matcher.find(sentence, spoken)
         return sentence, matches, {(match.slot, match.value): match for match in reversed(matches)}
 
-    def _read(self, text: str) -> tuple[list[str], dict[Pair, list[str]]]:
+    def _read(self, text: str, spoken: bool) -> tuple[Bag, dict[Pair, Bag]]:
         """The sentence's words and word pairs with its values masked, and the words around each match."""
-        sentence, matches, _ = self._matches(text)
+        sentence, matches, _ = self._matches(text, spoken)
         plain: list[Match | None] = [None] * len(sentence)  # the match that clearly covers each word
         for match in matches:
             if match.kind in ("exact", "number") or (match.kind == "near" and match.similarity > 0.8):
@@ -181,6 +178,7 @@ class Witness:
                 masked.append(word if cover is None else _mask(cover))
         masked.append("$")
         of_turn += [*masked[1:-1], *map(" ".join, pairwise(masked))]
+        of_turn += [f"{_CUE}{kind}" for kind in indifference(sentence) or ["none"]]
 
         of_pairs: dict[Pair, list[str]] = defaultdict(list)
         for match in matches:
@@ -206,13 +204,16 @@ class Witness:
             clause = list(takewhile(lambda token: not token.startswith("<other") and token != "<own value>", tokens))
             beyond = [f"beyond {token}" for token in tokens[len(clause) :]]
             near = f"1 {first}", f"2 {second}", f"3 {third}", f"12 {first} {second}", *clause, *beyond
-            if not _NEGATIONS.isdisjoint(clause):
+            if not NEGATIONS.isdisjoint(clause):
                 symbols += [f"{role} {side} a negation", f"{role} {side} a negation, then {first}"]
             symbols += [f"{role} {side} {token}" for token in near]
+            symbols += [f"{_CUE}{kind} {side} {role}" for kind in indifference(clause[:: 1 if side == "after" else -1])]
             if role == "value":
                 symbols.append(f"{match.slot} {side} {first}")
             if role == "value" and match.slot in self.domain.ontology.numeric:  # only the words tell its slot and sense
                 symbols += [f"number {side} {token}" for token in near[:4]] + [f"{match.slot} {side} 2 {second}"]
+        if match.kind == "number":
+            symbols.append(f"{_CUE}limit {limit(sentence, match.start)}")
         said = sentence[match.start : match.end]
         if role == "slot" or match.kind == "learned" or set(said) <= self._everyday:
             symbols += [f"{role} as {' '.join(said)}", f"{role} {match.kind} in everyday words"]
@@ -225,8 +226,8 @@ def _fields(hypothesis: Hypothesis) -> tuple[str, float]:
     return hypothesis.text, hypothesis.probability
 
 
-def _marked(symbols: list[str]) -> list[str]:
-    return [WORDING + symbol for symbol in dict.fromkeys(symbols)]
+def _marked(symbols: list[str]) -> Bag:
+    return dict((symbol, _CUE_STRENGTH) if symbol.startswith(_CUE) else (WORDING + symbol, 1.0) for symbol in symbols)
 
 
 def _mask(match: Match) -> str:
