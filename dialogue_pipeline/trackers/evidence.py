@@ -1,4 +1,4 @@
-"""What one turn says for and against each plausible value, as weighted symbols that do not name the value."""
+"""What one turn says for and against each plausible value, as weighted symbols."""
 
 import math
 import re
@@ -7,6 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from functools import lru_cache
 from itertools import pairwise, takewhile
 from typing import Final, NamedTuple
+
+from rapidfuzz import fuzz
 
 from dialogue_pipeline.domain import DONTCARE, UNHEARD, Act, Domain, Hypothesis, Intent, Say, Utterance
 from dialogue_pipeline.domain.acts import raised_slots
@@ -73,6 +75,8 @@ class Witness:
         for slot, standing in self._standing.items():
             for value in (*standing, *carried.get(slot, ()), *(v for s, v in (*named, *proposed) if s == slot)):
                 values[slot, value] = self._nature(slot, value) | about.get((slot, value), {})
+        if "typed" not in sources:
+            self._doubt(utterance, named, turn, values)
         slots = {slot: about.get((slot, LABEL), {}) for slot in self.domain.ontology.slots}
         return Evidence(turn, slots, values, set(named))
 
@@ -143,6 +147,27 @@ class Witness:
                 elif act.type == Say.REQUEST:
                     about[act.slot, DONTCARE].update((f"{said} when asked", weight) for said, weight in answer)
         return proposed
+
+    def _doubt(self, utterance: Utterance, named: list[Pair], turn: Bag, values: dict[Pair, Bag]) -> None:
+        """Adds how far the recognisers agree, and which value each one is, since they hear some too readily.
+
+        Training drops that symbol like a word, so a new value does without it.
+        """
+        for (slot, value), bag in values.items():
+            if value not in self._standing[slot]:
+                rows = len(self.domain.database.index(slot).get(value, ()))
+                bag[f"{WORDING}the {slot} {value}"] = bag[f"rows {slot} {min(4, rows.bit_length())}"] = 1.0
+        for pair in named:
+            bag = values[pair]
+            live, batch, parsed = (_level(bag.get(symbol)) for symbol in ("live exact", "batch exact", "slu inform"))
+            bag[f"agree {live} {batch} {'batch' in turn}"] = 1.0
+            bag[f"agree slu {parsed} {batch} {'batch' in turn} {'slu' in turn}"] = 1.0
+        if utterance.hypotheses and utterance.batch_hypotheses:
+            best = [heard[0].text[: 20 * MAX_WORDS] for heard in (utterance.hypotheses, utterance.batch_hypotheses)]
+            alike = fuzz.ratio(*best) / 100
+            turn[f"alike {int(4 * alike)}"] = turn[f"words {min(6, len(best[1].split()))}"] = 1.0
+            for bag in (turn, *(values[pair] for pair in named)):
+                bag["alike" if bag is turn else "alike here"] = 2 * alike - 1
 
     def _describe(self, slot: str, value: str) -> Bag:
         if value in self._standing[slot]:
@@ -232,6 +257,10 @@ def _marked(symbols: list[str]) -> Bag:
 
 def _mask(match: Match) -> str:
     return "<number>" if match.kind == "number" else f"<{match.slot}{' slot' * (match.value == LABEL)}>"
+
+
+def _level(share: float | None) -> int:
+    return 0 if share is None else 1 + min(3, int(4 * math.sqrt(share)))
 
 
 def _log(probability: float) -> float:

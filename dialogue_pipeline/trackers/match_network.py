@@ -1,4 +1,4 @@
-"""The layers of the match tracker. No weight belongs to a value.
+"""The layers of the match tracker, which all values share.
 
 Shapes: T turns, S slots, R rows (one plausible value of one slot in one turn each), I types of user act,
 H hidden size. A group is the rows of one slot in one turn.
