@@ -102,7 +102,7 @@ def _dialogue(given: _Dialogue, reader: SystemActs) -> Dialogue:
         pairs = [(label.act, *pair) for label in turn.usr.slu for pair in label.slots]
         earlier, goals = goals, {_slot(s): value for act, s, value in pairs if act == Intent.INFORM and s != "slot"}
         requests = tuple(dict.fromkeys(_slot(value) for _, slot, value in pairs if slot == "slot"))
-        said = user_acts(goals, earlier, requests)
+        said = user_acts(turn.usr.transcript, goals, earlier, requests)
         turns.append(Turn(index, decision.acts, text, turn.usr.transcript, said, goals, requests, faulty=not index))
         text, entity = turn.sys.sent, decision.entity or entity
         decision = reader.read(text, goals, entity)

@@ -205,7 +205,7 @@ class _Reader:
                     self._read_acts(turn.system, earlier, entity) if turns else ((Act(Say.WELCOME),), None)
                 )
                 entity = offered or entity
-            user = user_acts(goals, earlier, requests) if turn.user_acts is None else turn.user_acts
+            user = user_acts(turn.user or "", goals, earlier, requests) if turn.user_acts is None else turn.user_acts
             index = number if turn.index is None else turn.index
             faulty = turn.faulty or not turn.system.strip()
             turns.append(

@@ -4,13 +4,15 @@ from collections.abc import Iterable
 
 from dialogue_pipeline.domain import DONTCARE, Act, Decision, Domain, Intent, Query, Say
 from dialogue_pipeline.rules.check import DENIALS, OTHERS
+from dialogue_pipeline.rules.keywords import cued_intents
 from dialogue_pipeline.text.generic import generic_words
 from dialogue_pipeline.text.normalise import words
 
 
-def user_acts(goals: dict[str, str], earlier: dict[str, str], requests: Iterable[str]) -> tuple[Act, ...]:
+def user_acts(text: str, goals: dict[str, str], earlier: dict[str, str], requests: Iterable[str]) -> tuple[Act, ...]:
+    """Cue words give the acts that labels lack, or a tracker would learn that "anything else?" means nothing."""
     informs = (Act(Intent.INFORM, slot, value) for slot, value in goals.items() if earlier.get(slot) != value)
-    return (*informs, *(Act(Intent.REQUEST, slot) for slot in requests))
+    return (*map(Act, cued_intents(text)), *informs, *(Act(Intent.REQUEST, slot) for slot in requests))
 
 
 class SystemActs:

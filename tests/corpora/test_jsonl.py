@@ -98,6 +98,12 @@ def test_a_goal_is_a_known_value_only_if_it_is_spelt_alike(given, goal, tmp_path
     assert dp.load_corpus(path).split("train")[0].turns[0].goals == {"grade": goal}
 
 
+def test_cue_words_give_a_typed_turn_its_acts(tmp_path):
+    turns = [{"user": "Anything else?"}, {"system": "No.", "user": "Thanks, bye"}]
+    (dialogue,) = dp.load_corpus(write(tmp_path, {"turns": turns})).split("train")
+    assert [turn.intents for turn in dialogue.turns] == [{"reqalts"}, {"thankyou", "bye"}]
+
+
 def test_a_later_format_is_refused(tmp_path):
     with pytest.raises(dp.InputError, match="format 2 is newer"):
         dp.load_corpus(write(tmp_path, version=2))
