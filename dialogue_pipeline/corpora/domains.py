@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from dialogue_pipeline.corpora.columns import TRUTH, Kind, Role, find_name, find_noun, kind_of, role_of, spoken
-from dialogue_pipeline.corpora.english import column_words, everyday_synonyms, yes_or_no_words
+from dialogue_pipeline.corpora.english import FEATURE_ALIASES, column_words, everyday_synonyms, yes_or_no_words
 from dialogue_pipeline.corpora.files import parse_yaml
 from dialogue_pipeline.corpora.tables import Table, read_table
 from dialogue_pipeline.domain import Database, Domain, InputError, Ontology
@@ -171,7 +171,8 @@ def _completed(given: Column, heading: str, cells: list[str]) -> Column:
         return Column(role)
     if kind == "yes-no":
         thing, yes, no = yes_or_no_words(label)
-        aliases = given.aliases if given.aliases is not None else [label] * (label != thing)
+        usual = [label] * (label != thing) + FEATURE_ALIASES.get(thing, [])
+        aliases = given.aliases if given.aliases is not None else usual
         return Column(role, kind, given.label or thing, aliases or None, given.say or yes, given.say_no or no)
     values = {
         part for cell in set(cells) if cell for part in (LIST_SEPARATOR.split(cell) if kind == "list" else [cell])

@@ -49,6 +49,12 @@ _COLUMNS = (
     ("day|weekday", "", "is on {}", "", ""),
     ("food|cuisine", "food, cuisine, type of food, kind of food", "serves {} food", "", ""),
 )
+FEATURE_ALIASES = {
+    "pets": ["dogs", "cats", "animals"],
+    "parking": ["car park"],
+    "wifi": ["wi-fi", "internet"],
+    "bikes": ["bicycles"],
+}
 _SIDES = re.compile(r"(north|south)?[ -]?(east|west)?|cent(re|er)")
 _ADJECTIVE = re.compile(r".*(friendly|[ai]ble|proof|less|ed|ant|ic|al|ive|ian|free|ready|open|new|in stock|vegan)")
 _PERMITTED = re.compile(

@@ -87,6 +87,8 @@ def _sentence(kind: str, acts: list[Act], ontology: Ontology) -> str:
             return f"I have no information on its {listed(labels, 'or')}."
         case Say.REQUEST if acts[0].slot in ontology.negations:
             return f"Do you need one that {ontology.phrases[str(acts[0].slot)]}?"
+        case Say.REQUEST if len(labels) == 1 and ontology.phrases.get(str(acts[0].slot)) == f"has {{}} {labels[0]}":
+            return f"How many {labels[0]} would you like?"
         case Say.REQUEST:
             return f"What {listed(labels)} would you like?"
         case Say.CONFIRM:

@@ -28,6 +28,10 @@ frame:
   - (my colleague is after|we had our hearts set on|what i'm hoping for is) a {wish}
   - (kindly locate|sort me out with|any chance of) a {wish}
   - a {wish} (is the plan|would be perfect)
+  - "--"
+  - (my parents are asking for|we've been searching for|the idea is to find) a {wish}
+  - (please track down|hook me up with|any ideas for) a {wish}
+  - a {wish} (is what we're after|would be just the job)
 noun:
   - "{noun}"
   - "{noun}"
@@ -43,6 +47,8 @@ something:
   - (dig up|we were hoping for) something {wish}
   - "--"
   - (kindly locate|i was picturing) something {wish}
+  - "--"
+  - (please track down|i've been wanting) something {wish}
 join:
   - (and|,|, and|.|)
   - (,|and)
@@ -63,6 +69,8 @@ value.after:
   - (as long as it|provided it|but only if it|providing it|given that it|{patter} it) {is}
   - "--"
   - (assuming it|so long as it) {is}
+  - "--"
+  - (on condition that it|but only if it) {is}
 value.alone:
   - "{value}"
   - "{value}"
@@ -91,6 +99,10 @@ value.alone:
   - (my vote goes to|i'm leaning towards|sign me up for) {value}
   - regarding the {label} , {value}
   - "{value} (is my pick|should work)"
+  - "--"
+  - (i've settled on|i'm in favour of|we'll opt for) {value}
+  - when it comes to the {label} , {value}
+  - "{value} (gets my preference|works for us)"
 value.bare:
   - "{value} ({label}||)"
 name.alone:
@@ -103,6 +115,8 @@ name.alone:
   - "{patter} {value}"
   - "--"
   - (bring up|my neighbour raves about|i was pointed to) {value}
+  - "--"
+  - (check out|my cousin told me about|i was reading about) {value}
 name.deny:
   - (not|anything but|i don't like|i don't want|i hate|other than|except) {value}
 dontcare.raised:
@@ -117,6 +131,8 @@ dontcare.raised:
   - (i honestly don't mind which|it doesn't matter one bit|any at all suits me)
   - "--"
   - (i truly don't care which|that doesn't matter in the least|whichever you think best)
+  - "--"
+  - (i don't mind either way|it makes no difference to me|whichever one is easiest)
 indifferent:
   - (i'm|i am|we're|we are|) (not|not too|not that|not very|never) (bothered|fussed|picky|choosy|particular|fussy)
   - (it|that|) (makes no|doesn't make any|doesn't make a|won't make much) difference
@@ -147,6 +163,8 @@ dontcare.alone:
   - "{patter} don't (care about|mind) the {label}"
   - "--"
   - (frankly any {label} is acceptable|i truly don't care about the {label})
+  - "--"
+  - (i'd be happy with any {label}|the {label} makes no difference to me)
 deny.before:
   - non {value}
 deny.after:
@@ -169,6 +187,8 @@ deny.alone:
   - (i|we) (don't|do not|wouldn't|never) want (it|one) to {be}
   - "--"
   - (absolutely not {value}|i really don't fancy {value}) ({label}|)
+  - "--"
+  - (preferably not {value}|i'm not keen on {value}) ({label}|)
 apart.after:
   - (with|in|of) any {label} (but|except|other than|apart from) {value}
 apart.alone:
@@ -177,6 +197,8 @@ apart.alone:
   - (really anything except {value} suits me|any {label} at all , only not {value})
   - "--"
   - (frankly anything but {value} is acceptable|whichever {label} , except {value})
+  - "--"
+  - (i'm open to anything other than {value}|any {label} is good , just not {value})
 yes.before:
   - "{label}"
 yes.after:
@@ -187,6 +209,8 @@ yes.after:
   - (as long as it|provided it|but only if it|providing it|given that it|{patter} it) {is}
   - "--"
   - (assuming it|so long as it) {is}
+  - "--"
+  - (on condition that it|but only if it) {is}
 yes.alone:
   - "{being}"
   - with (a||) {label} (please|)
@@ -203,12 +227,16 @@ yes.alone:
   - "{label} {patter}"
   - "--"
   - (we can't do this unless it {is}|we absolutely need {label})
+  - "--"
+  - (it's important to me that it {is}|we definitely have to have {label})
 yes.raised:
   - (yes|yeah|yep|sure) (please|i do|definitely||)
   - (definitely|i do|absolutely)
   - oh yes indeed
   - "--"
   - yes , very much so
+  - "--"
+  - yes , that would be great
 no.before:
   - (non|no) {label}
 no.after:
@@ -219,6 +247,8 @@ no.after:
   - (as long as it|provided it|but only if it|providing it|given that it|{patter} it) {is}
   - "--"
   - (assuming it|so long as it) {is}
+  - "--"
+  - (on condition that it|but only if it) {is}
 no.alone:
   - "{being}"
   - (no|without|with no|not) {label} (please|)
@@ -230,6 +260,8 @@ no.alone:
   - (i want|i need|find|only) one that {is}
   - "--"
   - (absolutely no {label}|my pick is one that {is})
+  - "--"
+  - (strictly no {label}|i'm after one that {is})
 needless.raised:
   - (no|nope|not really|no thanks|no need|not necessarily|no i don't)
 needless.alone:
@@ -251,6 +283,8 @@ number.alone:
   - (change it to|switch to|stick to|settle for|go with) {amount}
   - "--"
   - (my vote goes to|sign me up for) {amount}
+  - "--"
+  - (i've settled on|we'll opt for) {amount}
 bound.after:
   - (with|for|that is|that has|at|costing|||) {limit} {amount}
   - (with|where) (a|the|) {label} (of|is|) {limit} {value}
@@ -264,6 +298,8 @@ bound.alone:
   - "{patter} {limit} {amount} ({patter}|)"
   - "--"
   - (my limit is|i'm leaning towards|sign me up for) {limit} {amount}
+  - "--"
+  - (i'm aiming for|let's stick to|we'll opt for) {limit} {amount}
 between.after:
   - (with|for|that is||) (between {value} and|from {value} to|{value} to) {amount}
 between.alone:
@@ -293,6 +329,8 @@ extreme.alone:
   - "{patter} the {value} ({patter}|)"
   - "--"
   - (my vote goes to|sign me up for) the {value} one
+  - "--"
+  - (i've settled on|we'll opt for) the {value} one
 also:
   - (and|and also|also|plus) {wish}
   - "{wish} (too|as well|also)"
@@ -309,6 +347,8 @@ request:
   - "{patter} (the|its|their) {label}"
   - "--"
   - (jot down|read me|i'm curious about|kindly pass on) (the|its) {label}
+  - "--"
+  - (let me know|i forgot to ask for|please provide|could you look up) (the|its) {label}
 request.one:
   - (what|which) {label} (is it|is that|is it in|does it have|does it {verb}|do they {verb}|do they have|is this|are they in|)
   - what (kind of|type of|sort of) {label} (is it|does it {verb}|do they {verb}|)
@@ -328,6 +368,8 @@ request.yes:
   - "{patter} (does it {be}|whether it {is}) ({patter}|)"
   - "--"
   - (i'm curious , does it {be}|do you happen to know if it {is})
+  - "--"
+  - (quick question , does it {be}|could you find out whether it {is})
 request.price:
   - how much (is it|does it cost|is that|do they charge)
   - what does it cost
@@ -349,6 +391,8 @@ check:
   - (and that one is {value} , is it|can you confirm that it {is})
   - "--"
   - (just checking , is it {value}|does it really {be})
+  - "--"
+  - (to be clear , is it {value}|does it actually {be})
 reqalts:
   - (is there|do you have|have you got|got|how about|what about|can you suggest|||) (anything|something) else (please|?||)
   - (show me|give me|i want|i'd like|can i have|is there|do you have|how about|find|try||) (another|a different|some other) (one|{noun}|option|)
@@ -360,18 +404,24 @@ reqalts:
   - "{patter} (another|something else|anything else|a different one|other options) ({patter}|)"
   - "--"
   - (kindly suggest another|there must be something else|i'm curious about other options)
+  - "--"
+  - (please offer me another|let's look at something else|i'd be glad of other options)
 affirm:
   - (yes|yes|yeah|yep|yea|sure|right|correct|exactly|ok yes) (please|that's right|it is|i do|||)
   - (that's right|that is correct|please do|go ahead|do that|ok do it)
   - (oh yes indeed|yes quite so)
   - "--"
   - (yes , very much so|yes spot on)
+  - "--"
+  - (yes , you've got it|yes that's the idea)
 negate:
   - (no|no|no|nope|nah|wrong|no no)
   - (no thanks|that's wrong|that's not right|no that's not it)
   - oh no
   - "--"
   - no , afraid not
+  - "--"
+  - no , not quite
 bye:
   - (ok|okay|great|perfect||||) (bye|goodbye|good bye|bye bye|see you)
   - (no|ok||) (that's all|that is all|that's everything|that will be all|i'm done|that's all i need|nothing else) (bye||)
@@ -379,6 +429,8 @@ bye:
   - (much obliged , goodbye|lovely , bye for now)
   - "--"
   - (splendid , goodbye|that's me sorted , bye)
+  - "--"
+  - (brilliant , goodbye|i'm all set now , bye)
 thankyou:
   - (ok|great|perfect|||) (thanks|thank you|thanks a lot|cheers|thank you so much|thank you very much|many thanks)
   - (that's great|that's perfect|that sounds good|lovely|that is helpful) (thanks|thank you)

@@ -35,9 +35,9 @@ def read_checkpoint(path: str | os.PathLike) -> dict[str, Any]:
     try:
         with ZipFile(file) as archive:  # torch ignores the checksums, and a flipped byte may be in a phone number
             intact = archive.testzip() is None
-        checkpoint = torch.load(file, map_location="cpu", weights_only=True) if intact else None
+        checkpoint = torch.load(file, map_location="cpu", weights_only=True) if intact else {}
     except Exception:  # torch raises a dozen kinds of error for foreign bytes
-        checkpoint = None
+        checkpoint = {}
     manifest(checkpoint, file)
     return checkpoint
 

@@ -1,4 +1,4 @@
-"""The small, closed sets of English words that negate, compare or show indifference. They are model-written."""
+"""The small, closed sets of English words that negate, compare, count or show indifference. They are model-written."""
 
 import re
 from collections.abc import Sequence
@@ -10,11 +10,12 @@ NEGATIONS = frozenset(
     "mustnt avoid exclude excluding away apart outside hate dislike".split()
 )
 
-_NOT = r"(?:not|\w+nt|never|no)(?: \w+){0,3}?"
+_NOT = "(?:no|not|never|cannot|(?:do|does|did|is|are|ca|wo|would|could|should|must|have)nt)"
 _INDIFFERENCE = {
     "plain": re.compile(
-        rf"\b(?:nothing (?:in )?(?:particular|specific)|none in particular|{_NOT} (?:care|mind|matters?|bothered|fussy|fussed|picky|choosy|important|preferences?|difference"
-        r"|particular|specific|object|issue|concern|feelings?|opinion|restrictions?)"
+        rf"\b(?:{_NOT}(?: \w+){{0,3}}? (?:care|mind|matters?|bothered|fussy|fussed|picky|choosy|important|preferences?"
+        r"|difference|particular|specific|object|issue|concern|feelings?|opinion|restrictions?)"
+        r"|nothing (?:in )?(?:particular|specific)|none in particular"
         r"|whatever|whichever|wherever|whenever|whoever|regardless|irrelevant|unimportant|indifferent|flexible"
         r"|up to you|your (?:call|choice|pick)|you (?:can )?(?:choose|decide|pick)|leave (?:it|that) to you|surprise me"
         r"|all the same|(?:im|am|were|are) (?:easy|open)|all (?:are |is )?(?:fine|good|ok|okay))\b"
@@ -29,7 +30,7 @@ _MORE = (
     "over|above|after|beyond|exceed|exceeding|exceeds|in excess of"
     "|(?:more|higher|greater|longer|bigger|better|larger|heavier|later|dearer) than"
 )
-_NO = r"(?:no|not|nothing|never|\w+nt|cannot)(?: (?:be|go|cost|pay|spend|want|to|anything|it|have))*"
+_NO = rf"(?:{_NOT}|nothing)(?: (?:be|go|cost|pay|spend|want|to|anything|it|have))*"
 _BEFORE = {
     Intent.AT_MOST: rf"{_NO} (?:{_MORE})|at most|up to|max|maximum|within|(?:budget|cap|ceiling)(?= (?:is|of))",
     Intent.AT_LEAST: rf"{_NO} (?:{_LESS})|at least|min|minimum|upwards of|starting (?:at|from)|between",
@@ -46,6 +47,19 @@ _LIMITS = (
 )
 _RANGE_TO = re.compile(r"(?:\d\S*(?: [^\d\s]+)? to|between (?:\W )?\S+(?: [^\d\s]+)? and)(?: \W)?$")
 _RANGE_FROM = re.compile(r"(?:[^\d\s]+ )?to (?:\W )?\d")
+_COUNTED = [
+    re.compile(rf"(?:{nouns})s?")
+    for nouns in (
+        "people|person|adult|guest|kid|child|children|passenger|player|seat|sleep|berth|bed|bedroom|room|ticket",
+        "night|day|week|month|year|yr|hour|hr|h|minute|min|oclock|pm",
+    )
+]
+
+
+def counts_something_else(word: str, units: Sequence[str]) -> bool:
+    """Whether a number before that word cannot be in these units: "3 nights" are no stars, but may be days."""
+    kinds = (kind for kind in _COUNTED if kind.fullmatch(word) and word != "min")  # "100 min" may be a minimum
+    return bool(units) and any(not any(map(kind.fullmatch, units)) for kind in kinds)
 
 
 def indifference(sentence: Sequence[str]) -> list[str]:

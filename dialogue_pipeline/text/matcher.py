@@ -12,6 +12,7 @@ from rapidfuzz.distance import OSA
 
 from dialogue_pipeline.domain import HIGHEST, LOWEST, Ontology
 from dialogue_pipeline.domain.numbers import read_number, write_number
+from dialogue_pipeline.text.cues import counts_something_else
 from dialogue_pipeline.text.mentions import Phrasebook
 from dialogue_pipeline.text.normalise import words
 
@@ -64,7 +65,7 @@ class Matcher:
         near: bool = True,
     ) -> None:
         self._everyday, self._learned, self._near = everyday, learned or {}, near
-        self._numeric = [slot for slot in ontology.numeric if slot in ontology.informable]
+        self._numeric = {slot: _units(slot, ontology) for slot in ontology.numeric if slot in ontology.informable}
         self._signed = {slot for slot in self._numeric if any(v.startswith("-") for v in ontology.informable[slot])}
         self._phrasebook = Phrasebook(_entries(ontology))
         parts: dict[str, dict[tuple[str, str], float]] = defaultdict(dict)
@@ -92,9 +93,10 @@ class Matcher:
             if number is not None:
                 kind = "inside" if position in taken else "number"
                 signed = -number if number and sentence[position - 1 : position] == ["minus"] else number
-                for slot in self._numeric:  # in a column with nothing below zero, a dash is only a dash
-                    value = write_number(signed if slot in self._signed else abs(number))
-                    matches.append(Match(position, position + 1, slot, value, kind))
+                for slot, units in self._numeric.items():
+                    value = write_number(signed if slot in self._signed else abs(number))  # or a dash is only a dash
+                    if not any(counts_something_else(after, units) for after in sentence[position + 1 : position + 2]):
+                        matches.append(Match(position, position + 1, slot, value, kind))
         if not self._near:
             return matches
 
@@ -135,6 +137,11 @@ class Matcher:
             if share == 1 or (value != LABEL and len(other) > 2 and other not in self._everyday)
         ]
         return *alike[0], learned + meanings
+
+
+def _units(slot: str, ontology: Ontology) -> list[str]:
+    """The words for what a column's numbers measure or count, if it shows that."""
+    return words(f"{ontology.units.get(slot, '')} {ontology.phrases.get(slot, '').partition('{}')[2]}")
 
 
 def _likeness(typed: str, meant: str, similarity: float, spoken: bool) -> float:

@@ -75,6 +75,19 @@ def test_unrelated_text_changes_nothing(text, hotels):
     assert reply.acts[0].type in ("repeat", "request")
 
 
+@pytest.mark.parametrize(
+    ("text", "goals"),
+    [
+        ("I am wearing new shoes", {}),
+        ("we are 2 adults staying 3 nights", {}),
+        ("I'm not bothered", {"area": "dontcare"}),
+        ("up to you", {"area": "dontcare"}),
+    ],
+)
+def test_what_follows_a_question_is_not_always_its_answer(text, goals, hotels):
+    assert hotels.start({"acts": [["request", "area", None]]}).say(text).state.goals == goals
+
+
 def test_start_over_and_goodbye(hotels):
     chat = hotels.start()
     chat.say("3 stars but not in the east")

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dialogue_pipeline as dp
+from dialogue_pipeline.text.cues import indifference, limit
 from dialogue_pipeline.text.delex import delexicalise, keywords, lexicalise
 from dialogue_pipeline.text.generic import generic_words
 from dialogue_pipeline.text.matcher import Matcher
@@ -50,6 +51,37 @@ def test_what_the_matcher_finds(text, found):
 def test_a_very_short_value_has_a_plural_but_no_slips():
     matcher = Matcher(dp.Ontology({"colour": ("red",), "name": ()}, ()))
     assert [(match.start, match.value) for match in matcher.find(words("read me the reds"))] == [(3, "red")]
+
+
+def test_a_common_word_is_no_typing_slip_but_may_be_misheard():
+    matcher = Matcher(dp.Ontology({"area": ("south",), "name": ()}, ()))
+    assert [match.start for match in matcher.find(words("eat out in the suoth"))] == [4]
+    assert [match.start for match in matcher.find(words("in the out"), spoken=True)] == [2]
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("change it to 90", None),
+        ("up to £90", "atmost"),
+        ("I can't pay more than 90", "atmost"),
+        ("from 60 to 90", "atmost"),
+        ("between £60 and £90", "atmost"),
+        ("between 90 and 120", "atleast"),
+        ("90 pounds or more", "atleast"),
+        ("price 90 and over 3 stars", None),
+        ("cheaper than 90", "under"),
+        ("not under 90", "atleast"),
+        ("I want more than 90", "over"),
+    ],
+)
+def test_the_words_around_a_number_make_it_a_bound(text, kind):
+    assert limit(words(text), words(text).index("90")) == kind
+
+
+def test_cues_of_indifference():
+    said = "I'm really not bothered", "anything will do", "anything else?", "I want a specific one"
+    assert [indifference(words(text)) for text in said] == [["plain"], ["any"], [], []]
 
 
 def test_an_article_agrees_with_the_value_after_it():
