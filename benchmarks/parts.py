@@ -2,6 +2,7 @@
 
 python benchmarks/parts.py withheld          recall of ten common foods that training never saw
 python benchmarks/parts.py with_dev          the match tracker on ASR, trained on the dev calls too
+python benchmarks/parts.py answers MODEL...  how each model reads the answers of answers.json to its own questions
 python benchmarks/parts.py speed MODEL       loading DSTC2, tracking one turn, and act-level dialogues a second
 """
 
@@ -12,6 +13,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from pathlib import Path
 from random import Random
 
 import pytorch_lightning as pl
@@ -24,7 +26,7 @@ from dialogue_pipeline.rules.replay import replay
 from dialogue_pipeline.simulation.channel import Channel
 from dialogue_pipeline.simulation.episodes import play
 from dialogue_pipeline.simulation.goals import Goals
-from runs import SEEDS
+from runs import HERE, SEEDS
 
 
 def fitted(data: dp.DialogueDataModule, seed: int) -> tuple[dp.MatchTracker, pl.Trainer]:
@@ -78,6 +80,23 @@ def withheld() -> dict[str, object]:
     }
 
 
+def answers(*models: str) -> dict[str, dict[str, float]]:
+    """Each answer follows a question about each searchable slot but the yes-or-no ones."""
+    said, figures = json.loads((HERE / "answers.json").read_text(encoding="utf-8")), {}
+    for agent, model in zip(map(dp.load, models), models, strict=True):
+        ontology = agent.domain.ontology
+        asked = [slot for slot in ontology.searchable if slot not in ontology.negations]
+        off_topic, indifferent = (
+            [(slot, agent.start({"acts": [["request", slot, None]]}).say(text).state) for slot in asked for text in of]
+            for of in (said["off_topic"], said["indifferent"])
+        )
+        figures[Path(model).name] = {
+            "off_topic": statistics.fmean(not state.changed for _, state in off_topic),
+            "indifferent": statistics.fmean(state.goals == {slot: "dontcare"} for slot, state in indifferent),
+        }
+    return figures
+
+
 def speed(model: str) -> dict[str, object]:
     import datasets  # noqa: F401 - the times of loading leave imports aside
 
@@ -108,4 +127,5 @@ def speed(model: str) -> dict[str, object]:
 
 
 if __name__ == "__main__":
-    print(json.dumps({"withheld": withheld, "with_dev": with_dev, "speed": speed}[sys.argv[1]](*sys.argv[2:])))
+    parts = {"withheld": withheld, "with_dev": with_dev, "answers": answers, "speed": speed}
+    print(json.dumps(parts[sys.argv[1]](*sys.argv[2:])))

@@ -159,6 +159,12 @@ def tables() -> Rows:
         ]
 
 
+def answers() -> Rows:
+    yield ["after a question", "off-topic remarks that change nothing", 'ways to say "any" that are read so']
+    for name, of in read(".", "answers").items():
+        yield [{"grounded": "DSTC2"}.get(name, name), of["off_topic"], of["indifferent"]]
+
+
 def table_only() -> Rows:
     yield ["`joint_goal`, trained on `CamRest.json` alone", "DSTC2 transcripts", "WOZ 2.0"]
     for name, folder in (
@@ -311,6 +317,7 @@ if __name__ == "__main__":
     measure("reference", "tracker_speed.py", "--reference", options.reference)
     measure("withheld", "parts.py", "withheld")
     measure("with_dev", "parts.py", "with_dev")
+    measure("answers", "parts.py", "answers", *(work / name for name in ("demo", *TABLES, "grounded")))
     measure("speed", "parts.py", "speed", work / "grounded")
     measure("serving", "serving.py", work / "grounded")
     models = "glad", "grounded", "handcrafted", "ndm-dstc2", "copynet", "large"
