@@ -40,7 +40,7 @@ class _Writer:
         random, context, turns = self._random, Context(), []
         user = self._new_user()
         for index in range(_LONGEST):
-            odd = self._odd_question(context, user) if index and random.random() < 0.2 else None
+            odd = self._odd_question(context, user) if index and random.random() < 0.3 else None
             (context,) = [after_system(context, Decision(odd))] if odd else act(RulePolicy(), [context], self._domain)
             plain_acts = context.acts
             context = replace(
@@ -85,7 +85,7 @@ class _Writer:
             return None
         wished = [w.value for w in user.wishes if w.slot == slot and w.type == Intent.INFORM] or [DONTCARE]
         other = self._any_value(slot)
-        kind = random.choice((Say.REQUEST, Say.REQUEST, Say.REQUEST, Say.CONFIRM, Say.CONFIRM, Say.SELECT))
+        kind = random.choice((*[Say.REQUEST] * 6, Say.CONFIRM, Say.CONFIRM, Say.SELECT))
         if kind == Say.REQUEST:
             return tuple(
                 dict.fromkeys(
@@ -104,6 +104,8 @@ class _Writer:
             return random.choice(
                 ((Act(Intent.AFFIRM),), (Act(Intent.AFFIRM),), dropped, dropped, (Act(Intent.NEGATE),))
             )
+        if Say.REQUEST in types and random.random() < 0.5:  # a tracker needs practice to tell small talk from "any"
+            return random.choice(((), (Act(Intent.INFORM, raised_slots(context.acts)[0], DONTCARE),)))
         if random.random() > 0.3:
             return None
         slot = random.choice(ontology.searchable)
@@ -113,7 +115,6 @@ class _Writer:
         options += [
             (Act(Intent.REQUEST, s),) for s in raised_slots(context.acts) or [slot] if s in ontology.requestable
         ]
-        options += [()] * 4 * (Say.REQUEST in types)  # or whatever follows a question would be taken for "any"
         if self._ontology.numeric and (wished := self._number_wish()):
             options += [wished] * 4
         if plain and Say.CONFIRM not in types:

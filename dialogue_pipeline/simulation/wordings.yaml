@@ -478,6 +478,7 @@ chat:
   - (does it have|is there|has it got|with|i'd like) a {stray}
   - (any|is there any|are you|you|is it|i'm on|i'm at|i'm in) (the|||) {unknown} ({patter}||)
   - "{patter} {unknown} {patter}"
+  - (i|we|you|my {unknown}) (have|had|got|just|do not|don't|am|are|like|really) ({unknown}|a {unknown}) ({patter}|)
   - (i'm|i am|we are|it's|that's|you are|i have|we have|i do not|it is not|no) ({patter}|{unknown}|{unknown} {patter})
   - (hang on|one moment|wait a second|let me think|just a minute|sorry i was talking to someone|this is a test|testing|never mind me)
   - (lol|haha|hmm|uh|um|wow|oops|blah blah|whatever you say|you are funny|that's interesting|it is a lovely day|i am tired|i am bored)
