@@ -136,6 +136,13 @@ def simulation() -> Rows:
         ]
 
 
+def simulation_seeds() -> Rows:
+    folders = "grounded-asr", *(f"grounded-seed-{seed}" for seed in SEEDS[1:])
+    found = [read(f"{folder}/simulated-asr", "simulation")["sim_success"] for folder in folders]
+    yield ["", *(f"seed {seed}" for seed in SEEDS), "mean"]
+    yield ["`grounded`'s success, ASR", *(f"{success:.4f}" for success in (*found, fmean(found)))]
+
+
 def sentences() -> Rows:
     found = read("grounded-asr/simulated-asr", "simulation")
     yield ["the users' sentences", "recorded", "value swapped in", "written from a pattern"]

@@ -96,6 +96,8 @@ for seed in SEEDS:
             "--model.tracker OUT/tracker"
         ),
     ]
+for seed in SEEDS[1:]:
+    RUNS[f"grounded-seed-{seed}"] = [train(f"--data dstc2 --seed {seed} --simulate 0"), *simulated("asr")]
 RUNS["ablation-none"] = ["evaluate match-asr-0 --split dev --out OUT"]
 for name, option in ABLATIONS.items():
     RUNS[f"ablation-{name}"] = fitted(f"{MATCH} --data.source dstc2 --data.input asr {option}", "dev")
