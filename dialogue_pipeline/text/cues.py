@@ -47,6 +47,7 @@ _LIMITS = (
 )
 _RANGE_TO = re.compile(r"(?:\d\S*(?: [^\d\s]+)? to|between (?:\W )?\S+(?: [^\d\s]+)? and)(?: \W)?$")
 _RANGE_FROM = re.compile(r"(?:[^\d\s]+ )?to (?:\W )?\d")
+_SUBJECT = re.compile(r"\b(?:i|we|you|they|id|wed|would|do|dont|do not)(?: really| quite| rather| also| just)?$")
 _COUNTED = [
     re.compile(rf"(?:{nouns})s?")
     for nouns in (
@@ -54,6 +55,11 @@ _COUNTED = [
         "night|day|week|month|year|yr|hour|hr|h|minute|min|oclock|pm",
     )
 ]
+
+
+def is_verb(sentence: Sequence[str], position: int) -> bool:
+    """Whether that word says how somebody wishes, and not for what: "I fancy Thai" asks for nothing fancy."""
+    return sentence[position] == "fancy" and bool(_SUBJECT.search(" ".join(sentence[max(0, position - 3) : position])))
 
 
 def counts_something_else(word: str, units: Sequence[str]) -> bool:

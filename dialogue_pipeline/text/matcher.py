@@ -12,7 +12,7 @@ from rapidfuzz.distance import OSA
 
 from dialogue_pipeline.domain import HIGHEST, LOWEST, Ontology
 from dialogue_pipeline.domain.numbers import read_number, write_number
-from dialogue_pipeline.text.cues import counts_something_else
+from dialogue_pipeline.text.cues import counts_something_else, is_verb
 from dialogue_pipeline.text.mentions import Phrasebook
 from dialogue_pipeline.text.normalise import words
 
@@ -86,6 +86,9 @@ class Matcher:
 
     def find(self, sentence: Sequence[str], spoken: bool = False) -> list[Match]:
         """The best match of each value at each place."""
+        return [m for m in self._find(sentence, spoken) if m.end > m.start + 1 or not is_verb(sentence, m.start)]
+
+    def _find(self, sentence: Sequence[str], spoken: bool) -> list[Match]:
         matches = [Match(*mention) for mention in self._phrasebook.find(sentence)]
         taken = {position: match for match in matches for position in range(match.start, match.end)}
         for position, word in enumerate(sentence if self._numeric else ()):

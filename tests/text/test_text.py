@@ -79,6 +79,15 @@ def test_the_words_around_a_number_make_it_a_bound(text, kind):
     assert limit(words(text), words(text).index("90")) == kind
 
 
+@pytest.mark.parametrize(
+    ("text", "wished"),
+    [("Actually, I fancy Thai", False), ("we don't really fancy that", False), ("a really fancy place", True)],
+)
+def test_a_verb_is_no_synonym(text, wished):
+    ontology = dp.Ontology({"price": ("expensive",), "name": ()}, (), synonyms={"price": {"expensive": ("fancy",)}})
+    assert bool(Matcher(ontology).find(words(text))) == wished
+
+
 def test_cues_of_indifference():
     said = "I'm really not bothered", "anything will do", "anything else?", "I want a specific one"
     assert [indifference(words(text)) for text in said] == [["plain"], ["any"], [], []]
