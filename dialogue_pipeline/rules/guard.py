@@ -46,10 +46,11 @@ def _guarded(heard: Context, context: Context, text: str, domain: Domain) -> tup
         prompt = Say.WELCOME if Intent.HELLO in state.intents else Say.REPEAT
         prompt = Say.MORE if state.intents & _POLITE and heard.entity else prompt
         context, text = replace(heard, acts=(Act(prompt),)), ""
-    if not says_its_acts(text, context.acts, domain):
-        text = render(context.acts, ontology)
-    elif text != render(context.acts, ontology):
+    template = render(context.acts, ontology)
+    if text != template and says_its_acts(text, context.acts, domain):
         text = with_articles(text, (said.value for said in context.acts if said.value))
+    else:
+        text = template
     closing = (_BYE,) if leaves else advice(context, domain)
     text = presentable(text) + (f" {render(closing, ontology)}" if closing else "")
     return replace(context, acts=context.acts + closing, text=text, ended=leaves), text

@@ -43,8 +43,9 @@ def finish(text: str) -> str:
 def with_articles(text: str, values: Iterable[str]) -> str:
     """The sentence with "a" or "an" before each of these values, as its first letters are usually said."""
     for value in values:
-        ending = "n" if _VOWEL_SOUND.match(value) else ""
-        text = re.sub(rf"\b([Aa])n?(?= {re.escape(value)}(?!\w))", rf"\1{ending}", text)
+        if any(f"{last} {value}" in text for last in "aAn"):  # most values follow no article, and need no pattern
+            ending = "n" if _VOWEL_SOUND.match(value) else ""
+            text = re.sub(rf"\b([Aa])n?(?= {re.escape(value)}(?!\w))", rf"\1{ending}", text)
     return text
 
 

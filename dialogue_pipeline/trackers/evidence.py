@@ -166,8 +166,9 @@ class Witness:
             best = [heard[0].text[: 20 * MAX_WORDS] for heard in (utterance.hypotheses, utterance.batch_hypotheses)]
             alike = fuzz.ratio(*best) / 100
             turn[f"alike {int(4 * alike)}"] = turn[f"words {min(6, len(best[1].split()))}"] = 1.0
-            for bag in (turn, *(values[pair] for pair in named)):
-                bag["alike" if bag is turn else "alike here"] = 2 * alike - 1
+            turn["alike"] = 2 * alike - 1
+            for pair in named:
+                values[pair]["alike here"] = turn["alike"]
 
     def _describe(self, slot: str, value: str) -> Bag:
         if value in self._standing[slot]:
