@@ -2,6 +2,8 @@
 
 python benchmarks/parts.py withheld          recall of ten common foods that training never saw
 python benchmarks/parts.py with_dev          the match tracker on ASR, trained on the dev calls too
+python benchmarks/parts.py n_best            the match tracker on the live n-best lists alone, which is GLAD's input
+python benchmarks/parts.py corrupted         what the reply check makes of logged sentences, as they are and falsified
 python benchmarks/parts.py answers MODEL...  how each model reads the answers of answers.json to its own questions
 python benchmarks/parts.py speed MODEL       loading DSTC2, tracking one turn, and act-level dialogues a second
 """
@@ -13,6 +15,8 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Iterator
+from itertools import combinations, product
 from pathlib import Path
 from random import Random
 
@@ -22,10 +26,13 @@ from msgspec.structs import replace
 
 import dialogue_pipeline as dp
 from dialogue_pipeline.corpora import sources
+from dialogue_pipeline.metrics.tracking import TrackingScores
+from dialogue_pipeline.rules.check import says_its_acts
 from dialogue_pipeline.rules.replay import replay
 from dialogue_pipeline.simulation.channel import Channel
 from dialogue_pipeline.simulation.episodes import play
 from dialogue_pipeline.simulation.goals import Goals
+from dialogue_pipeline.text.delex import PLACEHOLDER, delexicalise, keywords, lexicalise
 from runs import HERE, SEEDS
 
 
@@ -50,6 +57,57 @@ def with_dev() -> list[dict[str, float]]:
         trainer.test(tracker, datamodule=data, verbose=False)
         results.append(tracker.results["predicted"])
     return results
+
+
+def n_best() -> list[float]:
+    """The tracker never sees a parse. They only decide which turns the challenge scores."""
+    corpus = dp.load_corpus("dstc2")
+
+    def without_parses(dialogue: dp.Dialogue) -> dp.Dialogue:
+        turns = (replace(turn, speech=dp.Utterance(turn.speech.hypotheses)) for turn in dialogue.turns)
+        return replace(dialogue, turns=tuple(turns))
+
+    splits = {name: tuple(map(without_parses, dialogues)) for name, dialogues in corpus.splits.items()}
+    data = dp.DialogueDataModule(dp.Corpus.of("dstc2", corpus.domain, splits), input="asr-live")
+    logged, results = {dialogue.id: dialogue for dialogue in corpus.split("test")}, []
+    for seed in SEEDS:
+        traces = replay(splits["test"], corpus.domain, fitted(data, seed)[0], "asr-live")
+        scores = TrackingScores(corpus.domain)
+        scores.update([replace(trace, dialogue=logged[trace.dialogue.id]) for trace in traces])
+        results.append(scores.compute()["joint_goal_official"])
+    return results
+
+
+def corrupted() -> dict[str, dict[str, list[int]]]:
+    """How many distinct test sentences pass, and of how many. Those that pass are then falsified in two ways."""
+    figures = {}
+    for name in ("dstc2", "camrest676"):
+        corpus = dp.load_corpus(name)
+        turns = (turn for dialogue in corpus.split("test") for turn in dialogue.turns if not turn.faulty)
+        logged = {(turn.system_text, turn.system_acts) for turn in turns if keywords(turn.system_acts)}
+        true = [(text, acts) for text, acts in logged if says_its_acts(text, acts, corpus.domain)]
+        figures[name] = {"logged": [len(true), len(logged)]}
+        for kind, falsified in ("swapped", _swapped), ("negated", _negated):
+            verdicts = [says_its_acts(t, acts, corpus.domain) for text, acts in true for t in falsified(text, acts)]
+            figures[name][kind] = [sum(verdicts), len(verdicts)]
+    return figures
+
+
+def _swapped(text: str, acts: tuple[dp.Act, ...]) -> Iterator[str]:
+    """With the values of two slots in each other's place."""
+    values = keywords(acts)
+    for one, other in combinations(values, 2):
+        if one.strip("[].23456789") != other.strip("[].23456789"):
+            yield lexicalise(delexicalise(text, values), values | {one: values[other], other: values[one]})
+
+
+def _negated(text: str, acts: tuple[dp.Act, ...]) -> Iterator[str]:
+    """With a denial just before a value, or before the word that leads to it."""
+    values = keywords(acts)
+    said = delexicalise(text, values).split()
+    places = {max(0, n - back) for n, word in enumerate(said) if PLACEHOLDER.search(word) for back in (0, 1)}
+    for place, denial in product(places, ("not", "never", "no longer", "hardly", "anything but", "far from")):
+        yield lexicalise(" ".join([*said[:place], denial, *said[place:]]), values)
 
 
 def withheld() -> dict[str, object]:
@@ -127,5 +185,5 @@ def speed(model: str) -> dict[str, object]:
 
 
 if __name__ == "__main__":
-    parts = {"withheld": withheld, "with_dev": with_dev, "answers": answers, "speed": speed}
+    parts = {part.__name__: part for part in (withheld, with_dev, n_best, corrupted, answers, speed)}
     print(json.dumps(parts[sys.argv[1]](*sys.argv[2:])))

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Names load on first use, because importing Lightning takes seconds.
 _MODULES = {
@@ -25,6 +25,7 @@ _MODULES = {
     "rules.keywords": ["KeywordTracker"],
     "rules.policy": ["RulePolicy"],
     "rules.templates": ["TemplateGenerator"],
+    "stages.devices": ["default_accelerator"],
     "systems.agent": ["Agent", "Conversation", "Reply", "load"],
     "systems.data": ["EndToEndDataModule", "EpisodeDataModule", "PipelineDataModule"],
     "systems.reinforced": ["ReinforcedSystem"],

@@ -46,7 +46,8 @@ class ThoroughPolicy:
 if __name__ == "__main__":
     data = dp.PipelineDataModule(sys.argv[1] if len(sys.argv) > 1 else "demo")
     system = dp.PipelineSystem(SubstringTracker(), ThoroughPolicy(), dp.TemplateGenerator()).prepare(data)
-    pl.Trainer(devices=1, logger=False).test(system, datamodule=data, verbose=False)
+    trainer = pl.Trainer(accelerator=dp.default_accelerator(), devices=1, logger=False)
+    trainer.test(system, datamodule=data, verbose=False)
     print("joint_goal:", system.results["predicted"]["joint_goal"])
     users = dp.simulate(dp.Agent(system, system.domain), data.corpus.split("test"), count=200)
     print("sim_success: {:.2f} ({:.2f} to {:.2f})".format(*users.intervals["sim_success"]))

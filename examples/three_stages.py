@@ -15,7 +15,8 @@ epochs = float(sys.argv[2]) if len(sys.argv) > 2 else 3
 
 def trainer(*callbacks: pl.Callback) -> pl.Trainer:
     length = {"max_epochs": max(1, int(epochs)), "limit_train_batches": min(1.0, epochs)}
-    return pl.Trainer(**length, devices=1, logger=False, enable_checkpointing=False, callbacks=list(callbacks))
+    device = {"accelerator": dp.default_accelerator(), "devices": 1}
+    return pl.Trainer(**length, **device, logger=False, enable_checkpointing=False, callbacks=list(callbacks))
 
 
 pl.seed_everything(0)

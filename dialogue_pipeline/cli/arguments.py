@@ -112,7 +112,7 @@ def _parser() -> ArgumentParser:
     add("--data", metavar="SOURCE", help="the same")
     add("--database", metavar="FILE", help="a table to use in place of the original one")
     add("--out", metavar="FILE", help="default: SOURCE.jsonl")
-    add("--overwrite", action="store_true", help="replace FILE")
+    add("--overwrite", action="store_true", help="replace FILE, if it is an earlier export and unchanged")
 
     add = command("compare", "comparison:compare", "compare finished runs, or report on a rating study")
     add("runs", metavar="DIR", nargs="+", help="folders that hold metrics.json; or the file of a study")

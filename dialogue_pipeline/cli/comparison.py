@@ -14,7 +14,7 @@ def compare(runs: list[str], out: str) -> None:
             print_table(header, rows)
         return
     comparison = Comparison(runs)
-    comparison.save(Path(out))
+    comparison.save(Path(out).expanduser())
     header, *rows = comparison.table
     print_table(header, rows)
     print(

@@ -8,6 +8,7 @@ import os
 import sys
 import warnings
 from importlib import import_module
+from typing import NoReturn
 
 from dialogue_pipeline.cli.arguments import LIGHTNING_COMMANDS, parse
 from dialogue_pipeline.domain import InputError
@@ -36,10 +37,17 @@ def main(args: list[str] | None = None) -> None:
             module, function = options.pop("run").split(":")
             getattr(import_module(f"dialogue_pipeline.cli.{module}"), function)(**options)
     except (InputError, argparse.ArgumentError) as error:
-        print("error:", *map(printable, str(error).splitlines()), file=sys.stderr)
-        sys.exit(2)
+        _fail(str(error))
     except KeyboardInterrupt:
         sys.exit(130)
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(141)
+    except OSError as error:  # from any library, such as torch's import when no temporary folder has room
+        place = f"{error.filename}: " if error.filename else ""
+        _fail(f"{place}{error.strerror or error}. Check that the disk has room, and that you may read and write there.")
+
+
+def _fail(message: str) -> NoReturn:
+    print("error:", *map(printable, message.splitlines()), file=sys.stderr)
+    sys.exit(2)

@@ -3,9 +3,11 @@
 from pathlib import Path
 
 from dialogue_pipeline.cli.tables import print_table
+from dialogue_pipeline.corpora.outputs import reserve
 from dialogue_pipeline.corpora.sources import load_corpus
 from dialogue_pipeline.domain import Input, InputError
 from dialogue_pipeline.evaluation import simulated
+from dialogue_pipeline.evaluation.files import FAILURES_FILE, SIMULATION_FILES
 from dialogue_pipeline.stages.checkpoint import find_checkpoint
 from dialogue_pipeline.systems.agent import load
 from dialogue_pipeline.text.normalise import printable
@@ -29,11 +31,12 @@ def simulate(
     recorded = load_corpus(source).split(split) if source else ()
     if input != "transcript" and not any(turn.speech for dialogue in recorded for turn in dialogue.turns):
         raise InputError("There is no speech-recogniser output to draw on. Use --input transcript.")
-    result = simulated.simulate(agent, recorded, dialogues, input, split, seed)
-    folder = Path(out) if out else find_checkpoint(model).parent / f"simulate-{split}-{input}"
-    result.save(folder)
+    folder = Path(out).expanduser() if out else find_checkpoint(model).parent / f"simulate-{split}-{input}"
+    with reserve(folder / name for name in SIMULATION_FILES):
+        result = simulated.simulate(agent, recorded, dialogues, input, split, seed)
+        result.save(folder)
     rows = [[key, f"{mean:.4f}", f"{low:.4f} to {high:.4f}"] for key, (mean, low, high) in result.intervals.items()]
     print_table(
         ["", input, "95% interval"], [*rows, *([key, f"{share:.4f}", ""] for key, share in result.shares.items())]
     )
-    print(printable(f"The failures are in {folder / 'failures.jsonl'}"))
+    print(printable(f"The failures are in {folder / FAILURES_FILE}"))

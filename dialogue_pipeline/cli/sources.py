@@ -5,7 +5,8 @@ from pathlib import Path
 from dialogue_pipeline.cli.tables import print_table
 from dialogue_pipeline.corpora import domains, jsonl
 from dialogue_pipeline.corpora.collection import Collection
-from dialogue_pipeline.corpora.files import write_bytes
+from dialogue_pipeline.corpora.outputs import is_own, refuse_foreign
+from dialogue_pipeline.corpora.privacy import why_withheld
 from dialogue_pipeline.corpora.sources import is_collection, is_table, load_corpus, locate
 from dialogue_pipeline.domain import Corpus, InputError
 from dialogue_pipeline.text.normalise import printable
@@ -13,7 +14,7 @@ from dialogue_pipeline.text.normalise import printable
 
 def train(data: str, name: str | None, dry_run: bool, out: str | None, **options: object) -> None:
     """Shows how a table was read, and hands over to the recipe."""
-    folder = Path(out or Path("runs", Path(data).resolve().name.partition(".")[0])).expanduser()
+    folder = Path(out or Path("runs", _stem(data))).expanduser()
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Name a folder with --out.")
     description = _show_table(data, name, options["database"]) if is_table(data) else None
@@ -21,25 +22,23 @@ def train(data: str, name: str | None, dry_run: bool, out: str | None, **options
         if description is None:
             print(printable(repr(load_corpus(data, options["database"]))))
         return
-    # These import Lightning, which a dry run should not wait for.
-    from dialogue_pipeline.cli import training
-    from dialogue_pipeline.training.recipes import refuse_finished
+    from dialogue_pipeline.cli import training  # imports Lightning, which a dry run should not wait for
 
-    refuse_finished(folder, bool(options["overwrite"]))
     file = folder / domains.DOMAIN_FILE
-    if description is not None and file.resolve() != locate(data).resolve():
-        if file.exists() and file.read_bytes() != description and not options["overwrite"]:
-            raise InputError(f"{file} differs from this reading. Train from it with --data, or pass --overwrite.")
-        write_bytes(file, description)
-    training.train(str(file) if name else data, folder, **options)  # type: ignore[arg-type]
+    if description is not None and file.resolve() == locate(data).resolve():
+        description = None
+    training.train(str(file) if name and description else data, folder, description=description, **options)  # type: ignore[arg-type]
 
 
 def export(source: str | None, data: str | None, out: str | None, database: str | None, overwrite: bool) -> None:
     source = source or data or "demo"
-    file = Path(out or f"{Path(source).resolve().name.partition('.')[0]}.jsonl").expanduser()
-    if file.exists() and not overwrite:
+    path, file = locate(source, database), Path(out or f"{_stem(source)}.jsonl").expanduser()
+    if file.exists() and file.samefile(path):
+        raise InputError(f"{file} is the source itself. Choose another --out.")
+    if is_own(file) and not overwrite:
         raise InputError(f"{file} exists. Choose another --out, or pass --overwrite to replace it.")
-    if is_collection(path := locate(source)):  # people's dialogues alone: simulated ones are added when it is read
+    refuse_foreign([file])
+    if is_collection(path):  # people's dialogues alone: simulated ones are added when it is read
         corpus = Corpus.of(source, *Collection.open(path).splits())
         jsonl.export(corpus, file, jsonl.SIMULATED_BESIDE_A_TABLE)
     else:
@@ -47,15 +46,26 @@ def export(source: str | None, data: str | None, out: str | None, database: str 
     print(printable(f"Wrote {sum(map(len, corpus.splits.values()))} dialogues to {file}"))
 
 
+def _stem(source: str) -> str:
+    return Path(source).resolve().name.partition(".")[0]
+
+
 def _show_table(source: str, name: str | None, database: object) -> bytes:
     description, table = domains.describe(locate(source), name, database)
     domains.to_domain(description, table)  # raises for a table that cannot be used
     print(printable(f'{Path(table.name).name}: {len(table.lines):,} rows, each called "{description.noun}".'))
-    roles = {"name": "the name", "search": "search by it", "ask": "ask about it", "ignore": "ignored"}
+    roles = {"name": "the name", "search": "search by it", "ask": "ask about it"}
     rows = []
     for heading, column in description.columns.items():
+        withheld = why_withheld(heading, table)
+        if column.role == "ignore":
+            rows.append([heading, f"left out: {withheld}" if withheld else "ignored", "", "", ""])
+            continue
+        role = roles[str(column.role)] + (f" ({withheld}, but asked for)" if withheld else "")
         values = list(dict.fromkeys(filter(None, table.columns[heading])))
         examples = " | ".join(value[:24] for value in values[:3])
-        rows.append([heading, roles[str(column.role)], column.type or "text", f"{len(values):,}", examples])
+        rows.append([heading, role, column.type or "text", f"{len(values):,}", examples])
     print_table(["column", "role", "type", "values", "for example"], rows)
+    for line in domains.left_out(table, description.ignored):
+        print(line)
     return description.to_yaml()

@@ -33,13 +33,14 @@ def train(
     tracker: str | None,
     seed: int,
     settings: dict[str, Any],
+    description: bytes | None,
     **flags: bool,
 ) -> None:
-    tracker_only = not load_corpus(data, database).has_system_side
+    tracker_only = description is None and not load_corpus(data, database).has_system_side
     if tracker_only:
         log.warning("%s has no system side, so only the tracker is trained and scored.", data)
     shared = _given({"data.source": data, "data.input": input, "data.database": database, "seed_everything": seed})
-    model = recipes.train(recipe, folder, shared | _given(flags) | settings, tracker, tracker_only)
+    model = recipes.train(recipe, folder, shared | _given(flags) | settings, tracker, tracker_only, description)
     if model.results:
         _report(model.results, folder)
 

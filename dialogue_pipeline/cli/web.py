@@ -3,9 +3,7 @@
 import hashlib
 import json
 import os
-import socket
 from pathlib import Path
-from typing import Any
 
 from dialogue_pipeline.corpora.collection import Collection
 from dialogue_pipeline.corpora.sources import load_domain
@@ -14,8 +12,9 @@ from dialogue_pipeline.text.normalise import printable
 from dialogue_pipeline.web.study import Study
 
 try:
-    import uvicorn
     from fastapi import FastAPI
+
+    from dialogue_pipeline.web.server import free_address, run
 except ImportError:
     raise InputError("This command needs the extra web: pip install 'dialogue-pipeline[web]'.") from None
 
@@ -37,13 +36,20 @@ def serve(
         raise InputError("A study takes two models and --study FILE. To serve one model, leave out both.")
     settings = {"models": [model, rival] if rival else [model], "study": study, "database": database, "trust": trust}
     os.environ[_SETTINGS] = json.dumps(settings | {"allow": [host, *allow]})
-    address = _address(host, port)
+    address = free_address(host, port)
     app = worker_app()  # with several workers too, so that a mistake shows before they start
     query = f"?token={Study.open(Path(study)).settings['token']}" if study else ""
-    print(f"Open {address}/{query}", flush=True)
     target = app if workers == 1 else f"{__name__}:worker_app"
     # A worker that is still importing torch on a busy machine has not hung.
-    _run(target, host, port, workers=workers, factory=workers > 1, timeout_worker_healthcheck=60)
+    run(
+        target,
+        host,
+        port,
+        f"Open {address}/{query}",
+        workers=workers,
+        factory=workers > 1,
+        timeout_worker_healthcheck=60,
+    )
 
 
 def worker_app() -> FastAPI:
@@ -70,25 +76,12 @@ def worker_app() -> FastAPI:
 def collect(data: str | None, out: str, lease: int, host: str, port: int, allow: list[str]) -> None:
     from dialogue_pipeline.web.collect import collect_app
 
-    path, address = Path(out).expanduser(), _address(host, port)
+    path, address = Path(out).expanduser(), free_address(host, port)
     if data is None and path.exists():
         collection = Collection.open(path)
     else:
         collection = Collection.start(path, load_domain(data or "demo"))
     token = collection.settings["token"]
-    print(f"Users:   {address}/user?token={token}\nWizards: {address}/wizard?token={token}")
-    print(printable(f"Dialogues go to {path}. To train on them: dialogue-pipeline export {path}"), flush=True)
-    _run(collect_app(collection, [host, *allow], lease), host, port)
-
-
-def _address(host: str, port: int) -> str:
-    try:
-        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
-    except (OSError, OverflowError) as error:
-        raise InputError(f"Cannot listen on {host}, port {port} ({error}). Choose another --host or --port.") from None
-    return f"http://{f'[{host}]' if ':' in host else host}:{port}"
-
-
-def _run(app: FastAPI | str, host: str, port: int, **options: Any) -> None:
-    """Without an access log, in which a link's token would stand."""
-    uvicorn.run(app, host=host, port=port, access_log=False, log_level="warning", **options)
+    links = f"Users:   {address}/user?token={token}\nWizards: {address}/wizard?token={token}"
+    advice = printable(f"Dialogues go to {path}. To train on them: dialogue-pipeline export {path}")
+    run(collect_app(collection, [host, *allow], lease), host, port, f"{links}\n{advice}")

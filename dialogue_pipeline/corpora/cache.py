@@ -13,7 +13,7 @@ from typing import NamedTuple
 import msgspec
 import platformdirs
 
-from dialogue_pipeline.domain import Dialogue, Ontology
+from dialogue_pipeline.domain import Dialogue, InputError, Ontology
 
 _PACKAGE = Path(__file__).parents[1]
 
@@ -40,7 +40,13 @@ def cached(source: Path, files: Iterable[Path], parse: Callable[[], Parsed]) -> 
         parsed = parse()
         encoded = {name: list(map(msgspec.json.encode, dialogues)) for name, dialogues in parsed.splits.items()}
         hashes = {name: _digest(rows) for name, rows in encoded.items()}
-        _write(entry, parsed, encoded, hashes)
+        try:
+            _write(entry, parsed, encoded, hashes)
+        except OSError as error:
+            raise InputError(
+                f"The cache {cache_folder()} cannot be written ({error.strerror or error}). "
+                "Make room there, or set DIALOGUE_PIPELINE_CACHE to a folder that you can write to."
+            ) from None
         return parsed, hashes
 
 

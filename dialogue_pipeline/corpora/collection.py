@@ -11,7 +11,7 @@ from typing import Any, Literal
 import msgspec
 
 from dialogue_pipeline.corpora.jsonl import DialogueRecord, TaskRecord, TurnRecord, to_splits
-from dialogue_pipeline.corpora.store import Store
+from dialogue_pipeline.corpora.store import NotStored, Store
 from dialogue_pipeline.domain import Act, Dialogue, Domain, InputError, Say, Task
 from dialogue_pipeline.rules.templates import render
 from dialogue_pipeline.simulation.goals import Goals
@@ -21,10 +21,6 @@ Role = Literal["user", "wizard"]
 
 LEASE_SECONDS = 600
 MAX_TURNS = 15
-
-
-class LeaseLost(InputError):
-    """The turn has gone to somebody else."""
 
 
 class Collection(Store):
@@ -94,7 +90,7 @@ class Collection(Store):
 
     def add_user_turn(self, lease: str, text: str) -> None:
         with self.transaction() as db:
-            if (id := self._redeem(db, lease, "user")) is not None:
+            if (id := self._redeem(db, lease, "user", (text,))) is not None:
                 row = id, len(self._turns(db, id)), text, lease
                 db.execute("INSERT INTO turns (dialogue, position, user, user_lease) VALUES (?, ?, ?, ?)", row)
                 self._pass_on(db, id, "wizard")
@@ -105,13 +101,14 @@ class Collection(Store):
         goals, ontology = self.checked(goals), self.domain.ontology
         if stray := set(requests) - set(ontology.requestable):
             raise InputError(f'"{min(stray)}" cannot be asked for. Choose from {", ".join(ontology.requestable)}.')
+        requests = sorted(set(requests))
         with self.transaction() as db:
-            if (id := self._redeem(db, lease, "wizard")) is not None:
+            if (id := self._redeem(db, lease, "wizard", (goals, requests, reply, finished))) is not None:
                 count = len(self._turns(db, id))
                 db.execute(
                     "UPDATE turns SET goals = ?, requests = ?, reply = ?, wizard_lease = ? "
                     "WHERE dialogue = ? AND position = ?",
-                    (_json(goals), _json(sorted(set(requests))), reply, lease, id, count - 1),
+                    (_json(goals), _json(requests), reply, lease, id, count - 1),
                 )
                 self._pass_on(db, id, "done" if finished or count >= MAX_TURNS else "user")
 
@@ -154,16 +151,27 @@ class Collection(Store):
             (user, *(msgspec.json.decode(text or "null") for text in labels), reply) for user, *labels, reply in rows
         ]
 
-    def _redeem(self, db: Connection, lease: str, role: Role) -> int | None:
+    def _redeem(self, db: Connection, lease: str, role: Role, content: tuple) -> int | None:
         """The leased dialogue, or None if this very contribution is stored already."""
-        if db.execute(
-            "SELECT 1 FROM turns WHERE user_lease = :lease OR wizard_lease = :lease", {"lease": lease}
-        ).fetchone():
+        if used := db.execute(f"SELECT dialogue, position FROM turns WHERE {role}_lease = ?", [lease]).fetchone():
+            id, position = used
+            if content not in self._stored_as(db, id, position, role):
+                raise NotStored("Not saved: this turn has already been sent in another form, and that one stands.")
             return None
         found = db.execute("SELECT id FROM dialogues WHERE lease = ? AND waits_for = ?", (lease, role)).fetchone()
         if found is None:
-            raise LeaseLost("This turn took too long, and has gone to somebody else.")
+            raise NotStored("Not saved: this turn took too long, and has gone to somebody else.")
         return found[0]
+
+    def _stored_as(self, db: Connection, id: int, position: int, role: Role) -> list[tuple]:
+        """The contributions that leave this turn as it is stored. The last possible turn ends a dialogue either way."""
+        turns = self._turns(db, id)
+        user, *wizard = turns[position]
+        if role == "user":
+            return [(user,)]
+        (waits_for,) = db.execute("SELECT waits_for FROM dialogues WHERE id = ?", [id]).fetchone()
+        ended_here = waits_for == "done" and position == len(turns) - 1
+        return [(*wizard, finished) for finished in (ended_here, ended_here and len(turns) < MAX_TURNS)]
 
     def _pass_on(self, db: Connection, id: int, waits_for: str) -> None:
         db.execute(

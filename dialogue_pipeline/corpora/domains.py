@@ -1,24 +1,30 @@
 """From a table to a `Domain`, by way of a description that users can edit: domain.yaml."""
 
+import logging
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Literal, get_args
 
 import msgspec
 import yaml
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
 from dialogue_pipeline.corpora.columns import TRUTH, Kind, Role, find_name, find_noun, kind_of, role_of, spoken
 from dialogue_pipeline.corpora.english import FEATURE_ALIASES, column_words, everyday_synonyms, yes_or_no_words
 from dialogue_pipeline.corpora.files import parse_yaml
+from dialogue_pipeline.corpora.privacy import why_withheld
 from dialogue_pipeline.corpora.tables import Table, read_table
 from dialogue_pipeline.domain import Database, Domain, InputError, Ontology
 from dialogue_pipeline.domain.database import LIST_SEPARATOR
-from dialogue_pipeline.text.normalise import words
+from dialogue_pipeline.text.normalise import printable, words
+
+log = logging.getLogger(__name__)
 
 DOMAIN_FILE = "domain.yaml"
 MAX_SEARCHABLE = 30
+_ROWS_NAMED = 10
 
 _HEADER = """\
 # Edit this file, then: dialogue-pipeline train --data domain.yaml
@@ -44,7 +50,12 @@ class Description(Struct, forbid_unknown_fields=True):
     table: str
     version: Literal[1] = 1
     noun: str | None = None
+    hidden_rows: bool | UnsetType = UNSET
     columns: dict[str, Column] = {}
+
+    @property
+    def ignored(self) -> list[str]:
+        return [heading for heading, column in self.columns.items() if column.role == "ignore"]
 
     def to_yaml(self) -> bytes:
         text = yaml.safe_dump(msgspec.to_builtins(self), sort_keys=False, allow_unicode=True, default_flow_style=None)
@@ -69,19 +80,15 @@ def describe(source: Any, name: str | None = None, database: Any = None) -> tupl
         name: The heading of the name column.
         database: A table to read in place of the one that the source names.
     """
-    given, place = Description(""), "--name"
-    if isinstance(source, Path) and table_path(source) != source:
-        given, place, source = _read(source), str(source), table_path(source)
-    source = source if database is None else database
-    table = read_table(source)
-    headings = {_key(heading): heading for heading in table.columns}
+    given, table, path = _open(source, database)
+    place = str(source) if given.table else "--name"
     wanted = given.columns | ({name: Column("name")} if name else {})
-    if stray := [heading for heading in wanted if _key(heading) not in headings]:
-        raise InputError(
-            f'{place}: {table.name} has no column "{stray[0]}" with values. It has {", ".join(table.columns)}.'
-        )
-    columns = {headings[_key(heading)]: column for heading, column in wanted.items()}
-    names = [heading for heading, column in columns.items() if column.role == "name"] or [find_name(table)]
+    columns = _by_heading(wanted, table, place)
+    for heading in table.columns:
+        if why_withheld(heading, table) and columns.get(heading, Column()).role is None:
+            columns[heading] = Column("ignore")
+    used = table.without([heading for heading, column in columns.items() if column.role == "ignore"])
+    names = [heading for heading, column in columns.items() if column.role == "name"] or [find_name(used)]
     if len(names) > 1:
         raise InputError(f"{place}: {' and '.join(names)} both have the role name. Give it to one column.")
     complete = {}
@@ -92,8 +99,54 @@ def describe(source: Any, name: str | None = None, database: Any = None) -> tupl
         if say is not None and ("{}" in say) == (kind == "yes-no"):
             raise InputError(f'{place}, column "{heading}": say needs {{}} for the value, but not for yes-no.')
     _share_out_aliases(complete, columns)
-    path = str(Path(source).expanduser().resolve()) if isinstance(source, str | Path) else ""
-    return Description(path, noun=given.noun or find_noun(table, names[0]), columns=complete), table
+    return replace(given, table=path, noun=given.noun or find_noun(used, names[0]), columns=complete), table
+
+
+def _open(source: Any, database: Any = None) -> tuple[Description, Table, str]:
+    """What a domain.yaml says about the table, the table, and its path if it has one. `database` takes its place."""
+    given, table = _unwrapped(source, Description(""))
+    if database is not None:
+        given, table = _unwrapped(database, given)
+    path = str(Path(table).expanduser().resolve()) if isinstance(table, str | Path) else ""
+    return given, read_table(table, given.hidden_rows is True), path
+
+
+def _unwrapped(source: Any, otherwise: Description) -> tuple[Description, Any]:
+    """A domain.yaml's content and its table. Any other source is a table itself."""
+    if isinstance(source, str | Path) and table_path(file := Path(source).expanduser()) != file:
+        return _read(file), table_path(file)
+    return otherwise, source
+
+
+def _by_heading(columns: dict[str, Column], table: Table, place: str) -> dict[str, Column]:
+    """The columns under the table's own spelling of their headings."""
+    headings = {_key(heading): heading for heading in table.columns}
+    for heading in columns:
+        if _key(heading) not in headings:
+            raise InputError(
+                f'{place}: {table.name} has no column "{heading}" with values. It has {", ".join(table.columns)}.'
+            )
+    return {headings[_key(heading)]: column for heading, column in columns.items()}
+
+
+def left_out(table: Table, unused: Iterable[str]) -> list[str]:
+    """A line about the hidden or private columns among the unused ones, and a line about the hidden rows."""
+    name, lines = Path(table.name).name, []
+    if withheld := [f'"{heading}" ({why})' for heading in unused if (why := why_withheld(heading, table))]:
+        lines.append(f"Left out of {name}: {', '.join(withheld)}. To use a column, give it a role in a {DOMAIN_FILE}.")
+    if hidden := table.hidden_rows:
+        numbers = ", ".join(map(str, hidden[:_ROWS_NAMED])) + ", ..." * (len(hidden) > _ROWS_NAMED)
+        count = f"{len(hidden):,} hidden {'row' if len(hidden) == 1 else 'rows'}"
+        lines.append(f"Left out of {name}: {count} ({numbers}). To use them, set hidden_rows: true in a {DOMAIN_FILE}.")
+    return list(map(printable, lines))
+
+
+def read_domain(source: Any, database: Any = None) -> Domain:
+    """The domain of a table, a DataFrame or a domain.yaml. It logs what was left out."""
+    description, table = describe(source, database=database)
+    for line in left_out(table, description.ignored):
+        log.warning(line)
+    return to_domain(description, table)
 
 
 def to_domain(description: Description, table: Table) -> Domain:
@@ -122,8 +175,16 @@ def to_domain(description: Description, table: Table) -> Domain:
 
 
 def read_database(source: Any, ontology: Ontology) -> Domain:
-    """The ontology with the rows of a table. A column belongs to the slot whose name or label it has."""
-    return _with_rows(ontology, read_table(source))
+    """The ontology with the rows of a table. A column belongs to the slot whose name or label it has.
+
+    What a workbook hides is left out, unless the source is a domain.yaml that asks for it.
+    """
+    given, table, _ = _open(source)
+    roles = {heading: column.role for heading, column in _by_heading(given.columns, table, str(source)).items()}
+    unused = [h for h in table.columns if roles.get(h) == "ignore" or (h in table.hidden_columns and not roles.get(h))]
+    for line in left_out(table, unused):
+        log.warning(line)
+    return _with_rows(ontology, table.without(unused))
 
 
 def _with_rows(ontology: Ontology, table: Table) -> Domain:

@@ -1,6 +1,8 @@
 """Fetching the corpora that users name."""
 
+import logging
 import os
+import tarfile
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -9,6 +11,8 @@ import pooch
 
 from dialogue_pipeline.corpora.cache import cache_folder
 from dialogue_pipeline.domain import InputError
+
+log = logging.getLogger(__name__)
 
 
 class Download(NamedTuple):
@@ -27,13 +31,23 @@ def data_folder() -> Path:
 
 def download_missing(downloads: Iterable[Download], folder: Path) -> None:
     """Fetch the files that the folder lacks. A file gets its name only once it has arrived whole."""
+    pooch.get_logger().setLevel(logging.WARNING)  # its advice about hashes is for programmers
     for download in downloads:
         if (folder / download.name).exists():
             continue
+        log.info("Downloading %s", download.url)
         try:
-            pooch.retrieve(download.url, download.sha256, download.name, folder, progressbar=True)
-        except (OSError, ValueError) as error:
+            pooch.retrieve(download.url, download.sha256, download.name, folder, downloader=_fetch)
+        except (OSError, EOFError, ValueError) as error:
             raise InputError(
                 f"{download.name} could not be downloaded from {download.url} ({error}). "
-                f"Try again, or get the file another way and put it in {folder}."
+                f"Try again, put the file in {folder} yourself, or set DIALOGUE_PIPELINE_DATA to another folder."
             ) from None
+
+
+def _fetch(url: str, draft: str, _: object) -> None:
+    """An archive has no hash to tell it from a proxy's login page."""
+    Path(draft).unlink()  # pooch made it for its owner alone, but a data folder may be shared
+    pooch.HTTPDownloader(progressbar=True)(url, draft, None)
+    if url.endswith(".tar.gz") and not tarfile.is_tarfile(draft):
+        raise ValueError("what arrived is no archive")

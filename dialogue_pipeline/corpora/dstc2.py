@@ -17,6 +17,7 @@ from dialogue_pipeline.corpora.cambridge import restaurants
 from dialogue_pipeline.corpora.downloads import Download
 from dialogue_pipeline.corpora.dstc2_calls import Label, Log, to_dialogue
 from dialogue_pipeline.corpora.files import parse_json, read_bytes
+from dialogue_pipeline.corpora.tables import SUFFIXES
 from dialogue_pipeline.domain import DONTCARE, Dialogue, InputError, Ontology, Say
 
 ARCHIVES = (
@@ -109,7 +110,10 @@ def _archived(path: Path) -> Iterator[tuple[str, bytes]]:
                         yield f"{path}/{member.name}", content.read()
             stream.read()  # gzip verifies its checksum at the end
     except (OSError, EOFError, tarfile.TarError, zlib.error) as error:
-        raise InputError(f"{path}: not a whole tar archive ({error}). Delete it and get it again.") from None
+        raise InputError(
+            f"{path}: not a whole tar archive ({error}). If it is meant to be DSTC2, get it again. Other sources are "
+            f"a .jsonl corpus, a collection, a domain.yaml, or a table saved as {', '.join(SUFFIXES)}."
+        ) from None
 
 
 def _decode(stream: Iterable[tuple[str, bytes]]) -> dict[str, tuple[str, object]]:

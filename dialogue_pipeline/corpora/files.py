@@ -1,11 +1,8 @@
-"""Reading and writing files, with errors that name them."""
+"""Reading files, with errors that name them."""
 
-import os
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO, TypeVar
+from typing import TypeVar
 
 import msgspec
 import yaml
@@ -33,6 +30,8 @@ def parse_json(content: bytes, kind: type[T], name: str | Path, line: int | None
         return msgspec.json.decode(body, type=kind)
     except msgspec.ValidationError as error:
         raise InputError(f"{place}: unexpected content. {error}. Correct it, or get the file again.") from None
+    except RecursionError:
+        raise too_deep(place) from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         if not line and (offset := re.search(r"\(byte (\d+)\)", str(error))):
             line = content.count(b"\n", 0, len(content) - len(body) + int(offset[1])) + 1
@@ -46,35 +45,9 @@ def parse_yaml(path: Path, kind: type[T], fix: str = "Correct it.") -> T:
         return msgspec.convert(yaml.load(read_bytes(path), yaml.BaseLoader), kind, strict=False)
     except (yaml.YAMLError, msgspec.ValidationError) as error:
         raise InputError(f"{path}: {error}. {fix}") from None
+    except RecursionError:
+        raise too_deep(path) from None
 
 
-@contextmanager
-def write_whole(path: str | Path) -> Iterator[BinaryIO]:
-    """A file that takes its name only once it is completely on disk."""
-    path = Path(path)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written ({error.strerror}). Make room, or choose another place.") from None
-    finally:
-        with suppress(OSError):
-            draft.unlink()
-
-
-def write_bytes(path: str | Path, content: bytes) -> None:
-    with write_whole(path) as file:
-        file.write(content)
-
-
-def write_json(path: str | Path, content: object) -> None:
-    write_bytes(path, msgspec.json.format(msgspec.json.encode(content)) + b"\n")
-
-
-def write_json_lines(path: str | Path, records: Iterable[object]) -> None:
-    write_bytes(path, msgspec.json.Encoder().encode_lines(records))
+def too_deep(place: str | Path) -> InputError:
+    return InputError(f"{place}: lists or objects are nested too deeply. Check its brackets, or name another file.")

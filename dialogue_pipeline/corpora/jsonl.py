@@ -11,8 +11,9 @@ import msgspec
 from msgspec import Struct
 
 from dialogue_pipeline.corpora.columns import TRUTH
-from dialogue_pipeline.corpora.domains import describe, read_database, table_path, to_domain
-from dialogue_pipeline.corpora.files import parse_json, read_bytes, write_json_lines
+from dialogue_pipeline.corpora.domains import read_database, read_domain, table_path
+from dialogue_pipeline.corpora.files import parse_json, read_bytes
+from dialogue_pipeline.corpora.outputs import write_json_lines
 from dialogue_pipeline.domain import (
     Act,
     Corpus,
@@ -123,10 +124,12 @@ def read(path: Path, database: Any = None) -> tuple[Domain, dict[str, tuple[Dial
     """The domain, the splits, and how many simulated dialogues the header asks for."""
     header, lines = _lines(path)
     if header.table:
-        domain = to_domain(*describe(path.parent / Path(header.table).expanduser(), database=database))
+        domain = read_domain(path.parent / Path(header.table).expanduser(), database)
     else:
         assert header.ontology is not None
-        domain = Domain(header.ontology, header.rows) if database is None else read_database(database, header.ontology)
+        slots = header.ontology.slots  # any other cell would be stored and served, though nobody can ask for it
+        rows = ({slot: cell for slot, cell in row.items() if slot in slots} for row in header.rows)
+        domain = Domain(header.ontology, rows) if database is None else read_database(database, header.ontology)
     records = ((f"{path}, line {n}", parse_json(line, DialogueRecord, path, n)) for n, line in lines)
     wanted = header.simulated if header.simulated is not None else SIMULATED_BESIDE_A_TABLE * bool(header.table)
     return *to_splits(records, domain, header.seed), wanted
@@ -190,7 +193,7 @@ class _Reader:
 
     def dialogue(self, record: DialogueRecord, id: str, place: str) -> Dialogue:
         if not record.turns:
-            raise InputError(f"{place}: the dialogue has no turns. Add some, or remove the line.")
+            raise InputError(f"{place}: the dialogue has no turns. Add some, or leave the line out.")
         turns: list[Turn] = []
         entity = None
         for number, turn in enumerate(record.turns):

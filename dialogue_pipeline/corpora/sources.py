@@ -50,7 +50,7 @@ def load_corpus(source: Any = "demo", database: Any = None) -> Corpus:
 
 def load_domain(source: str | Path) -> Domain:
     """A source's domain, without simulating any dialogues for it."""
-    domain = domains.to_domain(*domains.describe(locate(source))) if is_table(source) else load_corpus(source).domain
+    domain = domains.read_domain(locate(source)) if is_table(source) else load_corpus(source).domain
     if not domain.database:
         raise InputError(f"{source} has no table. Name a source that has one.")
     return domain
@@ -105,7 +105,9 @@ def with_simulated(corpus: Corpus, count: int) -> Corpus:
 def _remembered(name: str, files: list[Path], database: Any, read: Callable[[], Corpus]) -> Corpus:
     if not isinstance(database, str | Path | None):
         return read()
-    key = name, str(database), *stamps([*files, *([Path(database).expanduser()] if database else [])])
+    if database:
+        files = [*files, Path(database).expanduser(), domains.table_path(Path(database).expanduser())]
+    key = name, str(database), *stamps(files)
     if key not in _latest:
         _latest.clear()
         _latest[key] = read()
@@ -113,7 +115,7 @@ def _remembered(name: str, files: list[Path], database: Any, read: Callable[[], 
 
 
 def _from_table(name: str, source: Any, database: Any) -> Corpus:
-    domain = domains.to_domain(*domains.describe(source, database=database))
+    domain = domains.read_domain(source, database)
     return with_simulated(Corpus(name, domain, {}), SIMULATED["train"])
 
 

@@ -13,6 +13,10 @@ from dialogue_pipeline.domain import InputError
 MAGIC = b"SQLite format 3"
 
 
+class NotStored(InputError):
+    """A contribution came too late: its place has been filled, or has gone to somebody else."""
+
+
 class Store:
     """A subclass gives the name of its kind, and its tables.
 

@@ -11,6 +11,8 @@ Beliefs = dict[str, dict[str, float]]
 Values = dict[str, tuple[str, ...]]
 Bounds = dict[str, Bound]
 
+MAX_LISTED = 100  # values that a state rules out in all, and likewise values that its lists must have
+
 
 class Query(Struct, frozen=True):
     """What a row must satisfy.

@@ -2,9 +2,9 @@
 
 import gzip
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
@@ -12,11 +12,14 @@ from msgspec.structs import replace
 from dialogue_pipeline.corpora.files import parse_json, read_bytes
 from dialogue_pipeline.domain import Context, Dialogue, Domain, InputError, Intent, Reading, State
 from dialogue_pipeline.rules.replay import Trace, by_dialogue, replay
-from dialogue_pipeline.rules.update import after_user, best_value
+from dialogue_pipeline.rules.update import after_user
 from dialogue_pipeline.stages.roles import TrackerStage
 from dialogue_pipeline.stages.stage import PREDICTED, Traces
 
+T = TypeVar("T")
+
 _Probability = Annotated[float, Meta(ge=-1e-3, le=1 + 1e-3)]
+_DSTC2_SESSION = "voip-"
 
 
 class _Joint(Struct):
@@ -42,12 +45,17 @@ class TrackerOutput(Struct, rename="kebab"):
     wall_time: float = 0.0
 
 
-def tracker_output(traces: Sequence[Trace], domain: Domain, dataset: str, seconds: float) -> TrackerOutput:
-    sessions = [_Session(turns[0].dialogue.id, list(_turns(turns, domain))) for turns in by_dialogue(traces)]
-    return TrackerOutput(sessions, dataset, seconds)
+def tracker_output(
+    traces: Sequence[Trace], domain: Domain, source: str, split: str, own_names: Mapping[str, str], seconds: float
+) -> TrackerOutput:
+    """The beliefs in the corpus's terms. `own_names` has the tracker's name for each slot that can be requested."""
+    sessions = [_Session(turns[0].dialogue.id, list(_turns(turns, domain, own_names))) for turns in by_dialogue(traces)]
+    # The challenge's scripts find the calls by this name, wherever they were read from.
+    name = "dstc2" if sessions[0].session_id.startswith(_DSTC2_SESSION) else Path(source).name
+    return TrackerOutput(sessions, f"{name}_{split}", seconds)
 
 
-def _turns(traces: list[Trace], domain: Domain) -> Iterator[_Turn]:
+def _turns(traces: list[Trace], domain: Domain, own_names: Mapping[str, str]) -> Iterator[_Turn]:
     """A turn's acts move probability to the search method that they show. The rest stays where it was."""
     method = {"none": 1.0}
     for trace in traces:
@@ -62,8 +70,20 @@ def _turns(traces: list[Trace], domain: Domain) -> Iterator[_Turn]:
             shown[name] = rest * state.intent_beliefs.get(intent, 0.0)
             rest -= shown[name]
         method = {name: shown.get(name, 0.0) + rest * method.get(name, 0.0) for name in method | shown}
-        goals = {slot: _short(belief) for slot, belief in state.beliefs.items()}
-        yield _Turn(goals, _short(state.request_beliefs), _short(method))
+        goals = {slot: _short(_among_listed(slot, belief, domain)) for slot, belief in state.beliefs.items()}
+        requests = {name: state.request_beliefs.get(own, 0.0) for name, own in own_names.items()}
+        yield _Turn({slot: belief for slot, belief in goals.items() if belief}, _short(requests), _short(method))
+
+
+def _among_listed(slot: str, belief: dict[str, float], domain: Domain) -> dict[str, float]:
+    """The belief, given that the user has one of the corpus's values or no wish.
+
+    The format has no place for a value that was not caught. Left out, its share would count for "no wish", and the
+    challenge's scorer would choose another goal than the tracker did.
+    """
+    listed = {value: p for value, p in belief.items() if domain.knows(slot, value)}
+    total = sum(listed.values()) + max(0.0, 1 - sum(belief.values()))
+    return {value: p / total for value, p in listed.items() if p}
 
 
 def _short(probabilities: dict[str, float]) -> dict[str, float]:
@@ -105,8 +125,14 @@ class RecordedTracker(TrackerStage):
 
 
 def _state(turn: _Turn, domain: Domain) -> State:
+    """Its goal is the one that the challenge's scorer would choose, to which no value is special."""
     state = after_user(Context(), Reading(turn.goal_labels, turn.requested_slots or {}), domain).state
-    if turn.goal_labels_joint is None:
-        return state
-    best = best_value({str(number): joint.score for number, joint in enumerate(turn.goal_labels_joint)})
-    return replace(state, goals={} if best is None else turn.goal_labels_joint[int(best)].slots)
+    if turn.goal_labels_joint is not None:
+        return replace(state, goals=_top([(joint.slots, joint.score) for joint in turn.goal_labels_joint]) or {})
+    tops = {slot: _top(list(belief.items())) for slot, belief in turn.goal_labels.items()}
+    return replace(state, goals={slot: value for slot, value in tops.items() if value is not None})
+
+
+def _top(hypotheses: Sequence[tuple[T, float]]) -> T | None:
+    """What the scores lack of 1 goes to None. The earliest wins a tie."""
+    return max([*hypotheses, (None, 1 - sum(score for _, score in hypotheses))], key=lambda pair: pair[1])[0]

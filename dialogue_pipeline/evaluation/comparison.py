@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dialogue_pipeline.corpora.files import parse_json, read_bytes, write_bytes
+from dialogue_pipeline.corpora.files import parse_json, parse_yaml, read_bytes
+from dialogue_pipeline.corpora.outputs import reserve, write_bytes
 from dialogue_pipeline.domain import InputError
 from dialogue_pipeline.evaluation.files import COUNTS_FILE, METRICS_FILE, SIMULATION_FILE
 from dialogue_pipeline.evaluation.intervals import interval
@@ -17,7 +18,7 @@ from dialogue_pipeline.evaluation.pages import write_page
 
 KEYS = (
     *("joint_goal", "joint_goal_official", "request", "act_types", "response", "faithful"),
-    *("bleu", "match", "success", "sim_success", "sim_turns"),
+    *("bleu", "match", "success", "sim_success", "sim_success_unrescued", "sim_rescued", "sim_turns"),
 )
 _LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": "$<$", ">": "$>$"}
 
@@ -88,12 +89,18 @@ class Comparison:
 
     def save(self, folder: Path) -> None:
         """compare.html, compare.csv and compare.tex."""
+        page, sheet, latex = (folder / f"compare.{suffix}" for suffix in ("html", "csv", "tex"))
         charts = {
             key: [(name, of[key].mean, *(of[key].interval or ())) for name, of in self.figures.items() if key in of]
             for key in self.keys
             if key != "sim_turns"
         }
-        write_page(folder / "compare.html", "compare.html", title="Comparison of runs", comparison=self, charts=charts)
+        with reserve([page, sheet, latex]):
+            write_page(page, "compare.html", title="Comparison of runs", comparison=self, charts=charts)
+            write_bytes(sheet, self._as_csv().encode())
+            write_bytes(latex, self._as_latex().encode())
+
+    def _as_csv(self) -> str:
         sheet = io.StringIO()
         rows = csv.writer(sheet)
         rows.writerow(
@@ -105,12 +112,12 @@ class Comparison:
                 rows.writerow(
                     [cell, len(self.systems[name]), key, mean, *(ends or ["", ""]), *(difference or [""] * 3)]
                 )
-        write_bytes(folder / "compare.csv", sheet.getvalue().encode())
+        return sheet.getvalue()
+
+    def _as_latex(self) -> str:
         header, *lines = (" & ".join(map(_latex, row)) + r" \\" for row in self.table)
         opening = r"\begin{tabular}{l" + "r" * len(self.systems) + "}"
-        write_bytes(
-            folder / "compare.tex", "\n".join([opening, header, r"\hline", *lines, r"\end{tabular}", ""]).encode()
-        )
+        return "\n".join([opening, header, r"\hline", *lines, r"\end{tabular}", ""])
 
 
 def _read(folder: Path) -> Run:
@@ -125,7 +132,11 @@ def _read(folder: Path) -> Run:
     try:
         if "sim_success" in metrics and (folder / SIMULATION_FILE).exists():
             simulated = content(SIMULATION_FILE, dict[str, Any])["dialogues"]
-            counts |= {key: np.stack([each, np.ones(len(each))], 1) for key, each in simulated.items()}
+            counts |= {
+                key: np.stack([each, np.ones(len(each))], 1)
+                for key, each in simulated.items()
+                if np.isclose(np.mean(each), metrics[key])  # or else a later simulation has taken its place
+            }
         run = metrics["run"]
         data, training = run["data"], run["training"]
         tested_on = {"split": run["split"], "input": data["input"], "test data": data["hashes"][run["split"]][:12]}
@@ -133,9 +144,23 @@ def _read(folder: Path) -> Run:
         settings["database"] = data["hashes"]["domain"][:12]
         settings["training data"] = training.get("data", {}).get("hashes", {}).get("train", "")[:12]
         settings |= _flat(run["settings"], "model") | _flat(training.get("config", {}).get("trainer"), "trainer")
+        for part, of_part in (training.get("settings") or _settings_beside(folder)).items():
+            settings |= _flat(of_part, part)
     except (KeyError, TypeError, AttributeError) as error:
         raise InputError(f"{folder / METRICS_FILE} lacks {error}. Run evaluate again.") from None
     return Run(folder, {key: metrics[key] for key in KEYS if key in metrics}, counts, tested_on, settings)
+
+
+def _settings_beside(folder: Path) -> dict[str, Any]:
+    """For results that do not hold their training's settings. Without a fit.yaml, no other run can count as alike."""
+    if not (folder / "fit.yaml").exists():
+        return {"settings unknown for": str(folder)}
+    found: dict[str, Any] = {}
+    for file in (folder / "fit.yaml", *folder.glob("*/fit.yaml")):
+        stage, config = "" if file.parent == folder else f"{file.parent.name}.", parse_yaml(file, dict[str, Any])
+        for part in ("model", "data", "trainer", "patience"):
+            found |= _flat(config.get(part), stage + part)
+    return {key: value for key, value in found.items() if not Path(str(value)).is_absolute()}
 
 
 def _flat(settings: Any, name: str) -> dict[str, Any]:

@@ -18,4 +18,4 @@ def interval(
     distinct, uses = np.unique(pairs, axis=0, return_counts=True)
     totals = np.random.default_rng(0).multinomial(len(pairs), uses / len(pairs), _RESAMPLES) @ distinct
     low, high = np.quantile(totals[:, 0] / np.maximum(totals[:, 1], 1e-9), [0.025, 0.975])
-    return float(pairs[:, 0].sum() / pairs[:, 1].sum()), float(low), float(high)
+    return float(pairs[:, 0].sum() / max(pairs[:, 1].sum(), 1e-9)), float(low), float(high)

@@ -3,41 +3,49 @@
 from collections.abc import Sequence
 from pathlib import Path
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from pytorch_lightning import Callback, Trainer
 
-from dialogue_pipeline.corpora.files import write_json, write_json_lines
+from dialogue_pipeline.corpora.outputs import refuse_foreign, write_json, write_json_lines
 from dialogue_pipeline.domain import Dialogue, Input, System
 from dialogue_pipeline.domain.acts import raised_slots
-from dialogue_pipeline.evaluation.files import SIMULATION_FILE
+from dialogue_pipeline.evaluation.files import FAILURES_FILE, SIMULATION_FILE, SIMULATION_FILES
 from dialogue_pipeline.evaluation.intervals import interval
 from dialogue_pipeline.rules.check import is_faithful
 from dialogue_pipeline.simulation.goals import Goals
 from dialogue_pipeline.simulation.recordings import SOURCES, Recordings
 from dialogue_pipeline.simulation.speaker import Speaker
 from dialogue_pipeline.simulation.user import User
-from dialogue_pipeline.stages.stage import PREDICTED
+from dialogue_pipeline.stages.stage import PREDICTED, Stage
 from dialogue_pipeline.systems.agent import Agent
 
 
 class Simulation(NamedTuple):
-    """The users after they have left, what was said to and by each, and shares of replies and of sentences."""
+    """The users after they have left, what was said to and by each, and where their sentences came from."""
 
     users: list[User]
     transcripts: list[list[dict[str, Any]]]
     shares: dict[str, float]
 
     @property
+    def rescues(self) -> list[list[bool]]:
+        """Whether rules stood in for the system, in each reply after a dialogue's greeting."""
+        return [[turn["rescued"] is not None for turn in turns[1:]] for turns in self.transcripts]
+
+    @property
     def per_dialogue(self) -> dict[str, list[int]]:
+        successes = [int(user.outcome == "success") for user in self.users]
         return {
-            "sim_success": [int(user.outcome == "success") for user in self.users],
+            "sim_success": successes,
+            "sim_success_unrescued": [won * (not any(of)) for won, of in zip(successes, self.rescues, strict=True)],
             "sim_turns": [user.turns for user in self.users],
         }
 
     @property
     def intervals(self) -> dict[str, tuple[float, float, float]]:
-        return {key: interval(each) for key, each in self.per_dialogue.items()}
+        rescued = interval(list(map(sum, self.rescues)), list(map(len, self.rescues)))
+        return {key: interval(each) for key, each in self.per_dialogue.items()} | {"sim_rescued": rescued}
 
     def save(self, folder: Path) -> None:
         failures = (
@@ -45,7 +53,7 @@ class Simulation(NamedTuple):
             for number, (user, turns) in enumerate(zip(self.users, self.transcripts, strict=True))
             if user.outcome != "success"
         )
-        write_json_lines(folder / "failures.jsonl", failures)
+        write_json_lines(folder / FAILURES_FILE, failures)
         means = {key: mean for key, (mean, _, _) in self.intervals.items()}
         details = {
             "intervals": {key: ends for key, (_, *ends) in self.intervals.items()},
@@ -74,15 +82,14 @@ def simulate(
     recordings = Recordings(dialogues, Speaker(domain, random, split), input, random)
     transcripts: list[list[dict[str, Any]]] = [[] for _ in users]
     going = dict(enumerate(agent.greet(count)))
-    replies = faithful = 0
     while going:
         heard = {}
         for number, (context, reply) in going.items():
             user, true = users[number], is_faithful(reply.text, context, domain)
-            replies, faithful = replies + 1, faithful + true
             # The user goes by the text: acts that it does not state, or states falsely, never reach them.
             said = user.respond(reply.acts if true else (), context.entity)
-            transcripts[number].append(turn := {"system": reply.text, "state": reply.state.goals})
+            turn: dict[str, Any] = {"system": reply.text, "state": reply.state.goals, "rescued": reply.rescued}
+            transcripts[number].append(turn)
             if user.outcome is None and reply.ended:
                 user.outcome = "the system hung up"
             if user.outcome is None:
@@ -92,22 +99,23 @@ def simulate(
         answers = agent.step([going[number][0] for number in heard], list(heard.values())) if heard else []
         going = dict(zip(heard, answers, strict=True))
     shares = {f"{source}_sentences": recordings.used[source] / max(1, recordings.used.total()) for source in SOURCES}
-    return Simulation(users, transcripts, {"faithful": faithful / replies} | shares)
+    return Simulation(users, transcripts, shares)
 
 
 class SimulatedUsers(Callback):
-    """After a system's `test`, adds `sim_success` and `sim_turns` to its results, and saves the failures."""
+    """At the end of a system's `test`, adds the `sim_` figures to its results, and saves the failures."""
 
     def __init__(self, folder: str | Path, count: int = 2000) -> None:
         self.folder, self.count = Path(folder), count
 
-    def on_test_end(self, trainer: Trainer, model: Any) -> None:
-        data, results, agent = model.data, model.results[PREDICTED], Agent(model, model.scoring_domain)
+    def on_test_start(self, trainer: Trainer, model: Any) -> None:
+        refuse_foreign(self.folder / name for name in SIMULATION_FILES if self.count)
+
+    def on_test_epoch_end(self, trainer: Trainer, model: Any) -> None:
+        data, agent = model.data, Agent(model, model.scoring_domain)
         if not isinstance(model, System) or not self.count or not agent.domain.database:
             return
         simulation = simulate(agent, data.corpus.split(data.split), self.count, data.input, data.split)
         simulation.save(self.folder)
-        figures = {key: mean for key, (mean, _, _) in simulation.intervals.items()}
-        results |= figures
-        for logger in trainer.loggers:
-            logger.log_metrics({f"{data.prefix}/{key}": mean for key, mean in figures.items()}, trainer.global_step)
+        results = cast(Stage, model).gather_results()[PREDICTED]
+        results |= {key: mean for key, (mean, _, _) in simulation.intervals.items()}

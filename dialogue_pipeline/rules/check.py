@@ -1,11 +1,13 @@
 """The reply check: acts against the database, and a sentence against its acts."""
 
+import re
 from functools import lru_cache
 
 from dialogue_pipeline.domain import DONTCARE, NO, YES, Act, Context, Domain, Query, Say
 from dialogue_pipeline.domain.numbers import write_bound
+from dialogue_pipeline.rules.binding import Binder
 from dialogue_pipeline.rules.templates import phrase, render
-from dialogue_pipeline.text.delex import PLACEHOLDER, delexicalise, keywords
+from dialogue_pipeline.text.delex import PLACEHOLDER, delexicalise, is_spoken, keywords, placeholder
 from dialogue_pipeline.text.matcher import NUMERALS
 from dialogue_pipeline.text.mentions import Phrasebook
 from dialogue_pipeline.text.normalise import LEAD_IN, normalise, words
@@ -13,6 +15,7 @@ from dialogue_pipeline.text.normalise import LEAD_IN, normalise, words
 DENIALS = frozenset({"no", "none", "nothing", "not", "isnt", "arent", "doesnt", "dont", "cannot", "cant"})
 _QUANTITIES = frozenset({*NUMERALS[2:], "several", "many", "few", "both", "only", "plenty", "multiple", "lot", "lots"})
 OTHERS = frozenset({"other", "others", "else", "more", "another"})
+_MARK = re.compile(rf"({PLACEHOLDER.pattern}|[,.?!])")
 
 
 def is_faithful(text: str, context: Context, domain: Domain) -> bool:
@@ -57,7 +60,7 @@ def meets_goal(context: Context, domain: Domain) -> bool:
 
 
 def says_its_acts(text: str, acts: tuple[Act, ...], domain: Domain) -> bool:
-    """Whether the sentence states each value of the acts and no other, and denies only what they deny.
+    """Whether the text gives each value of the acts to its slot, has no other, and denies only what they deny.
 
     Closing advice and goodbyes are always in the template's words, and a template says its acts by construction.
     """
@@ -67,20 +70,63 @@ def says_its_acts(text: str, acts: tuple[Act, ...], domain: Domain) -> bool:
         return text.endswith(ending) and says_its_acts(text.removesuffix(ending), acts[: -len(closing)], domain)
     if text.removeprefix(LEAD_IN) == render(acts, domain.ontology):
         return True
-    for act in acts:
-        if act.value in (YES, NO):
-            if phrase(act, domain.ontology) not in text:
-                return False
-            text = text.replace(phrase(act, domain.ontology), "", 1)
-    values = keywords(acts)
-    template = delexicalise(text, values)
-    if not text.strip() or set(PLACEHOLDER.findall(template)) != set(values):
+    stated = _stated(acts, domain)
+    template = delexicalise(text, {key: said for key, (said, _) in stated.items()})
+    if not text.strip() or set(PLACEHOLDER.findall(template)) != set(stated):
         return False
     # Text that spells out a placeholder has stated no value.
-    if any(key in text and not any(key in value for value in values.values()) for key in values):
+    if any(key in text and not any(key in said for said, _ in stated.values()) for key in stated):
         return False
     frame = words(PLACEHOLDER.sub(" and ", template))
-    return _claims_nothing_else(frame, acts, domain) and _denies_rightly(frame, acts)
+    if not (_claims_nothing_else(frame, acts, domain) and _denies_rightly(frame, acts)):
+        return False
+    act_of = {key: act for key, (_, act) in stated.items()}
+    return all(_states_rightly(sentence, act_of, acts, domain) for sentence in _sentences(template))
+
+
+def _stated(acts: tuple[Act, ...], domain: Domain) -> dict[str, tuple[str, Act]]:
+    """By placeholder, the words that the text must have and their act: a value, or the phrase for a yes or a no."""
+    spoken = {(act.slot, act.value): act for act in acts if is_spoken(act)}
+    stated = {key: (value, act) for (key, value), act in zip(keywords(acts).items(), spoken.values(), strict=True)}
+    for act in acts:
+        if act.value in (YES, NO):
+            stated[placeholder(f"{act.slot}={act.value}")] = phrase(act, domain.ontology), act
+    return stated
+
+
+def _sentences(template: str) -> list[list[str]]:
+    """The words, commas and placeholders of each sentence."""
+    sentences: list[list[str]] = [[]]
+    for part in _MARK.split(template):
+        if part in (".", "?", "!"):
+            sentences.append([])
+        else:
+            sentences[-1] += [part] if _MARK.fullmatch(part) else words(part)
+    return sentences
+
+
+def _states_rightly(sentence: list[str], act_of: dict[str, Act], acts: tuple[Act, ...], domain: Domain) -> bool:
+    """Whether a sentence with values is in plain words, has each value in its place, and denies as it should."""
+    own = {token: act_of[token] for token in sentence if token in act_of}
+    if not own:
+        return True
+    if sentence[:2] == ["no", ","]:
+        sentence = sentence[2:]
+    binder, slots = _binder(domain), {key: str(act.slot) for key, act in own.items() if is_spoken(act)}
+    if not all(word in own or word == "," or word in DENIALS or binder.is_plain(word) for word in sentence):
+        return False
+    return binder.binds(sentence, slots) and _denies_its_values(sentence, own, acts)
+
+
+def _denies_its_values(sentence: list[str], own: dict[str, Act], acts: tuple[Act, ...]) -> bool:
+    """Whether one denial comes before the wishes that have no match, and none is near a value that holds."""
+    denials = [position for position, word in enumerate(sentence) if word in DENIALS]
+    types = {act.type for act in own.values()}
+    if Say.NO_MATCH in types:
+        return types == {Say.NO_MATCH} and len(denials) == 1 and denials[0] < min(map(sentence.index, own))
+    if types == {Say.OFFER} and any(act.type == Say.UNKNOWN for act in acts):  # "I have no phone number for ..."
+        return True
+    return all(_only_indifferent(acts) and {"care", "mind"} & set(sentence[at : at + 2]) for at in denials)
 
 
 def _claims_nothing_else(frame: list[str], acts: tuple[Act, ...], domain: Domain) -> bool:
@@ -104,8 +150,17 @@ def _denies_rightly(frame: list[str], acts: tuple[Act, ...]) -> bool:
         return denies and (Say.EXCEPT not in types or not OTHERS.isdisjoint(frame))
     if Say.UNKNOWN in types:
         return denies
-    # "You don't care about ..." denies no fact.
-    return not denies or (types.isdisjoint((Say.OFFER, Say.INFORM)) and any(act.value == DONTCARE for act in acts))
+    return not denies or _only_indifferent(acts)
+
+
+def _only_indifferent(acts: tuple[Act, ...]) -> bool:
+    """Whether a denial can only be that of "you don't care about ...", since the acts give no fact."""
+    return any(act.value == DONTCARE for act in acts) and all(act.type not in (Say.OFFER, Say.INFORM) for act in acts)
+
+
+@lru_cache(maxsize=8)
+def _binder(domain: Domain) -> Binder:
+    return Binder(domain.ontology)
 
 
 @lru_cache(maxsize=8)

@@ -19,7 +19,7 @@ from dialogue_pipeline.domain import (
     Say,
     State,
 )
-from dialogue_pipeline.domain.context import Beliefs, Bounds, Values
+from dialogue_pipeline.domain.context import MAX_LISTED, Beliefs, Bounds, Values
 from dialogue_pipeline.domain.numbers import Bound, just, read_number
 
 THRESHOLD = 0.5
@@ -100,6 +100,7 @@ def after_user(context: Context, reading: Reading, domain: Domain) -> Context:
     if excluded or bounds or included or reading.excluded or reading.bounds or domain.ontology.lists:
         excluded, bounds = _excluded(old, reading, goals, domain.ontology.numeric), _bounds(old, reading, goals)
         included = _included(old, reading, goals, domain.ontology.lists, Intent.ALSO in intents)
+        excluded, included = _within_limit(excluded, reading.excluded), _within_limit(included, reading.informed)
         for before, after in (old.excluded, excluded), (old.bounds, bounds), (old.included, included):
             changed |= _differences(before, after)
 
@@ -180,6 +181,15 @@ def _included(old: State, reading: Reading, goals: dict[str, str], lists: Iterab
         if values and goals.get(slot) != DONTCARE:
             included[slot] = tuple(sorted(values))
     return included
+
+
+def _within_limit(listed: Values, new: Values) -> Values:
+    """Beyond the limit, earlier values make way for this turn's."""
+    pairs = [(slot, value) for slot, values in listed.items() for value in values]
+    if len(pairs) <= MAX_LISTED:
+        return listed
+    kept = sorted(pairs, key=lambda pair: pair[1] not in new.get(pair[0], ()))[:MAX_LISTED]
+    return {slot: values for slot in listed if (values := tuple(sorted(v for s, v in kept if s == slot)))}
 
 
 def _narrowed(old: Bound | None, new: Bound) -> Bound:

@@ -67,7 +67,7 @@ def describe(stage: object) -> Spec:
     parameters = inspect.signature(kind).parameters.values()
     names = [p.name for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
     for name in names:
-        if not hasattr(stage, name) or not _is_plain(getattr(stage, name)):
+        if not hasattr(stage, name) or not is_plain(getattr(stage, name)):
             raise InputError(
                 f"{class_path} cannot be stored in a checkpoint: keep its argument {name!r} as self.{name}, "
                 "made of text, numbers, lists and dicts."
@@ -98,9 +98,9 @@ def instantiate(spec: Spec, trust: bool, name: str | Path) -> Any:
     return kind(**arguments)
 
 
-def _is_plain(value: Any) -> bool:
+def is_plain(value: Any) -> bool:
     if type(value) is dict:
-        return all(map(_is_plain, [*value, *value.values()]))
+        return all(map(is_plain, [*value, *value.values()]))
     if type(value) in (list, tuple):
-        return all(map(_is_plain, value))
+        return all(map(is_plain, value))
     return value is None or type(value) in (str, int, float, bool)

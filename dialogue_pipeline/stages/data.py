@@ -1,6 +1,7 @@
 """The DataModule that every stage's own DataModule extends."""
 
 import hashlib
+import inspect
 import os
 from collections.abc import Sequence
 from functools import cached_property
@@ -14,6 +15,7 @@ from torch.utils.data import DataLoader, DistributedSampler
 from dialogue_pipeline.corpora.sources import load_corpus, portable, with_simulated
 from dialogue_pipeline.domain import Corpus, Dialogue, Input, InputError, Split
 from dialogue_pipeline.rules.replay import learnable, replay
+from dialogue_pipeline.stages.checkpoint import is_plain
 
 Source = str | Path | Corpus
 
@@ -68,6 +70,12 @@ class CorpusDataModule(LightningDataModule):
             "hashes": corpus.hashes | {"domain": hashlib.sha256(corpus.domain.json.encode()).hexdigest()},
             "simulated": all(dialogue.simulated for dialogues in corpus.splits.values() for dialogue in dialogues),
         }
+
+    def settings(self) -> dict[str, Any]:
+        """The arguments that shape training. `record` stands for those that say where the data lies."""
+        own = (kind for kind in type(self).__mro__ if issubclass(kind, CorpusDataModule))
+        names = {name for kind in own for name in inspect.signature(kind).parameters} - {"source", "database", "split"}
+        return {name: value for name, value in vars(self).items() if name in names and is_plain(value)}
 
     def examples(self, dialogues: Sequence[Dialogue]) -> Sequence[Any]:
         """What to train on. By default, the logged replies with the labelled states."""

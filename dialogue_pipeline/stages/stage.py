@@ -15,6 +15,8 @@ from dialogue_pipeline.metrics.ratios import Ratios
 from dialogue_pipeline.rules.replay import Trace
 from dialogue_pipeline.stages import checkpoint as format
 from dialogue_pipeline.stages.data import CorpusDataModule
+from dialogue_pipeline.stages.devices import check_precision
+from dialogue_pipeline.stages.lineage import fit_settings
 
 PREDICTED = "predicted"
 Traces = dict[str, list[Trace]]
@@ -33,6 +35,7 @@ class Stage(LightningModule):
         domain: The ontology and database of the training corpus.
         run: The data, seed and settings of the training.
         results: The latest scores, by condition and key.
+        own_names: While scoring, the model's name for each slot that the corpus's users can ask about.
         memo: Encodings that depend only on the weights. It is emptied whenever they may have changed.
     """
 
@@ -158,10 +161,12 @@ class Stage(LightningModule):
         return data
 
     def setup(self, stage: str) -> None:
+        check_precision(self.trainer.precision)
         if stage == "fit":
             self.prepare(self.data)
             seed = os.environ.get("PL_GLOBAL_SEED")
             self.run |= {"data": self.data.record(), "seed": None if seed is None else int(seed)}
+            self.run["settings"] = fit_settings(self, self.run, self.data.settings())
 
     def on_fit_start(self) -> None:
         self.train()  # Lightning keeps the mode that it finds, and a loaded model is in evaluation mode
@@ -197,11 +202,14 @@ class Stage(LightningModule):
         self.scoring_domain = self.domain.extended_to(
             data.corpus.domain, self.origin, data.corpus.source, their_rows=data.database is not None
         )
-        self._scores = {}
+        self._scores, self.results = {}, {}
         ontology = self.scoring_domain.ontology
         ours = {ontology.label(slot): slot for slot in ontology.requestable}
         theirs = data.corpus.domain.ontology
-        self._renamed = {s: ours.get(theirs.label(s), s) for s in theirs.requestable if s not in ontology.requestable}
+        self.own_names = {
+            slot: slot if slot in ontology.requestable else ours.get(theirs.label(slot), slot)
+            for slot in theirs.requestable or ontology.requestable
+        }
 
     def on_test_start(self) -> None:
         self.on_validation_start()
@@ -210,7 +218,7 @@ class Stage(LightningModule):
         self.on_validation_start()
 
     def predict_step(self, batch: list[Dialogue], batch_idx: int) -> Traces:
-        renamed = {old: new for old, new in self._renamed.items() if old != new}
+        renamed = {old: new for old, new in self.own_names.items() if old != new}
         return self.trace([dialogue.renamed(renamed) for dialogue in batch] if renamed else batch, self.scoring_domain)
 
     def test_step(self, batch: list[Dialogue], batch_idx: int) -> Traces:
@@ -236,12 +244,16 @@ class Stage(LightningModule):
     def on_test_epoch_end(self) -> None:
         self._publish(self.data.prefix)
 
-    def _publish(self, prefix: str) -> None:
-        self.results = {
+    def gather_results(self) -> dict[str, dict[str, float]]:
+        """The results, once all batches are scored. Callbacks save them before any logger has the chance to fail."""
+        self.results = self.results or {
             condition: {key: value for metric in metrics for key, value in self._computed(metric).items()}
             for condition, metrics in self._scores.items()
         }
-        for condition, scores in self.results.items():
+        return self.results
+
+    def _publish(self, prefix: str) -> None:
+        for condition, scores in self.gather_results().items():
             for key, value in scores.items():
                 name = f"{prefix}/{key}" if condition == PREDICTED else f"{prefix}/{condition}/{key}"
                 self.log(name, value, prog_bar=name == self.monitor[0], sync_dist=True)

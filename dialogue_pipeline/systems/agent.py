@@ -12,7 +12,7 @@ import torch
 from dialogue_pipeline.corpora.domains import read_database
 from dialogue_pipeline.domain import Act, Context, Domain, InputError, Row, State, System, Utterance
 from dialogue_pipeline.rules.contexts import read_context
-from dialogue_pipeline.rules.guard import guarded_answers, is_understood
+from dialogue_pipeline.rules.guard import Rescue, guarded_answers, is_understood
 from dialogue_pipeline.stages.stage import Stage
 
 Message = str | Sequence[tuple[str, float]] | Utterance
@@ -28,6 +28,7 @@ class Reply:
         entity: The database row under discussion.
         understood: False when the message changed and asked nothing.
         ended: True once the user has said goodbye.
+        rescued: "acts" or "sentence" when the system's own failed the reply check, and rules stood in.
     """
 
     text: str
@@ -36,6 +37,7 @@ class Reply:
     entity: Row | None
     understood: bool
     ended: bool
+    rescued: Rescue | None = None
 
     def to_plain(self) -> dict[str, Any]:
         return {
@@ -76,8 +78,8 @@ class Agent:
             answers = guarded_answers(self.system, heard, self.domain)
         rows = self.domain.database.rows
         return [
-            (c, Reply(text, c.state, c.acts, rows.get(c.entity or ""), is_understood(before), c.ended))
-            for before, (c, text) in zip(heard, answers, strict=True)
+            (c, Reply(c.text, c.state, c.acts, rows.get(c.entity or ""), is_understood(before), c.ended, rescued))
+            for before, (c, rescued) in zip(heard, answers, strict=True)
         ]
 
 

@@ -173,9 +173,9 @@ def stage_for(role: str, given: Any, trust: bool) -> Any:
     if isinstance(given, str | Path):
         stage = Stage.load_from_checkpoint(given, trust=trust)
         if hasattr(stage, role):
-            stage = getattr(stage, role)
+            system, stage = stage, getattr(stage, role)
             if isinstance(stage, Stage):
-                stage.origin = str(given)
+                stage.origin, stage.run = str(given), system.run
     elif isinstance(given, dict) and "class_path" in given:
         stage = instantiate(given, True, f"The {role} setting")
     if not isinstance(stage, ROLES[role]):

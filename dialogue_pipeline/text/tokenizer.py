@@ -7,10 +7,13 @@ from typing import Final
 
 import sentencepiece
 
+from dialogue_pipeline.domain import InputError
+
 PAD: Final = 0
 UNKNOWN: Final = 1
 START: Final = 2
 END: Final = 3
+_FIXED_PIECES = 4 + 256  # those four, and one for each byte
 
 
 class Tokenizer:
@@ -23,24 +26,32 @@ class Tokenizer:
     @staticmethod
     def train(sentences: Iterable[str], size: int, symbols: Iterable[str] = ()) -> bytes:
         """A model with at most `size` pieces, in which each of `symbols` is a single piece."""
-        model = io.BytesIO()
-        sentencepiece.SentencePieceTrainer.train(
-            sentence_iterator=iter(sorted(set(sentences))),
-            model_writer=model,
-            model_type="bpe",
-            vocab_size=size,
-            hard_vocab_limit=False,
-            byte_fallback=True,
-            normalization_rule_name="identity",  # the default adds 240 kB of tables to each checkpoint
-            character_coverage=1.0,
-            user_defined_symbols=sorted(set(symbols)),
-            pad_id=PAD,
-            unk_id=UNKNOWN,
-            bos_id=START,
-            eos_id=END,
-            num_threads=1,
-            minloglevel=2,
-        )
+        model, texts, symbols = io.BytesIO(), sorted(set(sentences)), sorted(set(symbols))
+        try:
+            sentencepiece.SentencePieceTrainer.train(
+                sentence_iterator=iter(texts),
+                model_writer=model,
+                model_type="bpe",
+                vocab_size=size,
+                hard_vocab_limit=False,
+                byte_fallback=True,
+                normalization_rule_name="identity",  # the default adds 240 kB of tables to each checkpoint
+                character_coverage=1.0,
+                user_defined_symbols=symbols,
+                pad_id=PAD,
+                unk_id=UNKNOWN,
+                bos_id=START,
+                eos_id=END,
+                num_threads=1,
+                minloglevel=2,
+            )
+        except (RuntimeError, ValueError):
+            enough = _FIXED_PIECES + len(symbols) + len({" ", *"".join(texts)})
+            if size >= enough:
+                raise
+            raise InputError(
+                f"vocabulary_size is {size}, too few for this corpus's characters. Set it to {enough} or more."
+            ) from None
         return model.getvalue()
 
     def __len__(self) -> int:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from dialogue_pipeline.corpora.files import parse_yaml
 from dialogue_pipeline.domain import InputError
 
 _PACKAGE = Path(__file__).parents[1]
@@ -16,6 +17,7 @@ def find_yaml(name: str, kind: str, beside: Path = Path()) -> Path:
     """The user's file of that name, or else the shipped one."""
     path = beside / Path(name).expanduser()
     if path.is_file():
+        parse_yaml(path, object)  # LightningCLI's own reader has no message for some mistakes
         return path
     if name not in shipped(kind):
         raise InputError(f"{name}: no such file. Give a path, or one of the {kind}: {', '.join(shipped(kind))}.")

@@ -1,6 +1,7 @@
 """LightningCLI for any stage or system."""
 
 import math
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -9,16 +10,18 @@ import yaml
 from pytorch_lightning import Callback, Trainer
 from pytorch_lightning.cli import LightningArgumentParser, LightningCLI
 from pytorch_lightning.loggers import Logger, WandbLogger
+from pytorch_lightning.utilities.exceptions import MisconfigurationException
 
-from dialogue_pipeline.corpora.files import write_bytes
+from dialogue_pipeline.corpora.outputs import write_bytes
 from dialogue_pipeline.domain import InputError
 from dialogue_pipeline.evaluation.simulated import SimulatedUsers
 from dialogue_pipeline.evaluation.writer import ResultWriter
 from dialogue_pipeline.stages.checkpoint import find_checkpoint
 from dialogue_pipeline.stages.data import CorpusDataModule
+from dialogue_pipeline.stages.devices import check_precision, default_accelerator
 from dialogue_pipeline.stages.stage import Stage
 from dialogue_pipeline.training.configs import with_shipped_configs
-from dialogue_pipeline.training.folder import RunFolder, WholeCheckpoints
+from dialogue_pipeline.training.folder import RunFolder, WholeCheckpoints, reserve_once
 from dialogue_pipeline.training.wandb import SampleDialogues, wandb_logger
 
 _TRAINER_DEFAULTS = {"num_sanity_val_steps": 0, "devices": 1, "log_every_n_steps": 20, "enable_model_summary": False}
@@ -38,6 +41,7 @@ class StageCLI(LightningCLI):
 
     def __init__(self, command: str, args: list[str], model: Stage | None = None, logger: Logger | None = None) -> None:
         self.command, self.model, self._logger = command, model, logger
+        self.inputs: dict[str, str] = {}  # in a recipe, the checksums of the earlier stages that this one builds on
         super().__init__(
             args=with_shipped_configs(args),
             run=False,
@@ -117,23 +121,21 @@ class StageCLI(LightningCLI):
         return model.parent / f"{self.command}-{Path(data.corpus.source).stem}-{split}-{data.input}"
 
     def run(self) -> None:
-        try:
+        with reserve_once(self.folder.outputs(self.command, self.config.simulate > 0)), closing(self):
             self.fit() if self.command == "fit" else self.score()
-        finally:
-            self.close()
 
     @property
     def identity(self) -> dict[str, Any]:
         """What decides the result of a fit."""
         config = {key: self.settings.get(key) for key in ("seed_everything", "trainer", "model", "data", "patience")}
-        return {"config": config, "data": self.datamodule.record()}
+        return {"config": config, "data": self.datamodule.record(), "inputs": self.inputs}
 
-    def fit(self, resume: bool = True) -> None:
+    def fit(self) -> None:
         """Fit, or continue the same fit where it was interrupted."""
         folder, model, checkpoint = self.folder, self.stage, self.config.ckpt_path
         if checkpoint is not None:
             checkpoint = find_checkpoint(checkpoint)
-        elif resume and folder.holds(folder.last, self.identity):
+        elif folder.holds(folder.last, self.identity):
             checkpoint = folder.last
         elif not self.config.overwrite and folder.last.exists():
             raise folder.refuse("an unfinished run with other settings")
@@ -150,14 +152,15 @@ class StageCLI(LightningCLI):
 
     def score(self) -> None:
         users = SimulatedUsers(self.folder.path, self.config.simulate)
-        self._make_trainer([users, SampleDialogues(), ResultWriter(self.folder.path)])
+        self._make_trainer([users, ResultWriter(self.folder.path), SampleDialogues()])
         options = {"return_predictions": False} if self.command == "predict" else {"verbose": False}
         getattr(self.trainer, self.command)(self.stage, datamodule=self.datamodule, **options)
 
     def close(self) -> None:
         """Lightning leaves a W&B run open, and the next stage would join it."""
-        if isinstance(self._logger, WandbLogger):
+        if isinstance(self._logger, WandbLogger) and self._logger._experiment is not None:
             self._logger.experiment.finish()
+            self._logger._experiment = None
 
     @property
     def logger(self) -> Logger | None:
@@ -173,15 +176,20 @@ class StageCLI(LightningCLI):
         extra["plugins"] = [*_listed(given.plugins), WholeCheckpoints()]
         extra["logger"] = self._logger if given.logger is None else given.logger
         extra["default_root_dir"] = self.folder.path
+        extra["accelerator"] = default_accelerator() if given.accelerator == "auto" else given.accelerator
         if self.command != "fit":
             extra["enable_checkpointing"] = False
         elif given.precision is None and given.accelerator != "cpu" and torch.cuda.is_available():
             extra["precision"] = "bf16-mixed" if torch.cuda.is_bf16_supported(False) else "16-mixed"
         if (given.max_epochs or 0) > 0 and given.check_val_every_n_epoch:  # the last epoch must have a score
             extra["check_val_every_n_epoch"] = math.gcd(given.max_epochs, given.check_val_every_n_epoch)
-        self.trainer = self.instantiate_trainer(**extra)
+        check_precision(given.precision)
+        try:
+            self.trainer = self.instantiate_trainer(**extra)
+        except (MisconfigurationException, ValueError) as error:
+            raise InputError(f"A --trainer setting cannot be used here: {error}") from None
         if self.trainer.is_global_zero:
-            write_bytes(self.folder.path / f"{self.command}.yaml", yaml.safe_dump(self.settings).encode())
+            write_bytes(self.folder.settings_file(self.command), yaml.safe_dump(self.settings).encode())
             for logger in self.trainer.loggers if self.command == "fit" else ():
                 logger.log_hyperparams(self.settings | {"recipe": self.stage.run.get("recipe")})
 

@@ -1,19 +1,21 @@
 """A recipe lists configs to fit in order. Running it is `fit` and `test` for each."""
 
 import logging
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
-from dialogue_pipeline.corpora.files import parse_yaml
+from dialogue_pipeline.corpora.domains import DOMAIN_FILE
+from dialogue_pipeline.corpora.files import parse_yaml, read_bytes
+from dialogue_pipeline.corpora.outputs import checksum, is_own, write_bytes
 from dialogue_pipeline.domain import InputError
-from dialogue_pipeline.evaluation.files import METRICS_FILE
-from dialogue_pipeline.stages.checkpoint import MODEL_FILE, find_checkpoint
+from dialogue_pipeline.stages.checkpoint import find_checkpoint
 from dialogue_pipeline.stages.stage import Stage
 from dialogue_pipeline.training.configs import find_yaml
-from dialogue_pipeline.training.folder import RunFolder
+from dialogue_pipeline.training.folder import RunFolder, is_first_process, reserve_once
 from dialogue_pipeline.training.lightning import StageCLI
 
 log = logging.getLogger(__name__)
@@ -62,6 +64,7 @@ def train(
     settings: dict[str, str | None],
     tracker: str | None = None,
     tracker_only: bool = False,
+    description: bytes | None = None,
 ) -> Stage:
     """Fit and test each stage: the last in `out`, the others in a subfolder each. Returns the last, tested.
 
@@ -69,6 +72,7 @@ def train(
         settings: Command-line options for every stage, or with a stage's name and a dot in front, for that one.
         tracker: A checkpoint to use in place of the recipe's tracker stage.
         tracker_only: Stop after the tracker.
+        description: How the table was read, to be saved as domain.yaml.
     """
     steps, folder = read_recipe(recipe), RunFolder(out)
     names = [step.name for step in steps]
@@ -80,12 +84,12 @@ def train(
         steps = steps[: names.index(TRACKER) + 1]
     checkpoints = {TRACKER: find_checkpoint(tracker).resolve()} if tracker else {}
     steps = [step for step in steps if step.name not in checkpoints]
-    places = {step.name: folder.path if step is steps[-1] else folder.path / step.name for step in steps}
-    checkpoints |= {name: place / MODEL_FILE for name, place in places.items()}
+    folders = {step.name: folder if step is steps[-1] else RunFolder(out / step.name) for step in steps}
+    checkpoints |= {name: of.model for name, of in folders.items()}
 
     commands = {}
     for step in steps:
-        given = {"name": step.name, "group": folder.path.name, "out": places[step.name]} | step.settings
+        given = {"name": step.name, "group": folder.path.name, "out": folders[step.name].path} | step.settings
         given |= {"simulate": SIMULATED_USERS} if step is steps[-1] else {}
         given |= {key: checkpoints[name] for key, name in step.checkpoints.items()}
         given |= {key: value for key, value in settings.items() if key.partition(".")[0] not in names}
@@ -93,39 +97,59 @@ def train(
         commands[step.name] = ["--config", step.config, *command_line(given)]
         StageCLI.check(commands[step.name])  # a slip in the last stage should not wait for the first to train
 
-    resume = True
-    for step in steps:
-        model, resume = _fit_and_test(commands[step.name], Path(recipe).stem, resume, step is steps[-1])
+    overwrite = "overwrite" in settings
+    outputs = [path for of in folders.values() for path in (*of.outputs("fit"), *of.outputs("test", of is folder))]
+    if description is not None and not _must_describe(folder, description, overwrite):
+        description = None
+    with reserve_once(outputs):
+        again = folder.is_tested
+        if again and not overwrite:
+            raise folder.refuse("a finished run")
+        if is_first_process():
+            for of in folders.values() if again else ():  # a rerun can then tell the old stages from the new
+                of.outdate()
+            if description is not None:
+                write_bytes(folder.path / DOMAIN_FILE, description)
+        for step in steps:
+            inputs = {name: checksum(checkpoints[name]) for name in step.checkpoints.values()}
+            model = _fit_and_test(commands[step.name], Path(recipe).stem, inputs, again, step is steps[-1])
     return model
 
 
-def refuse_finished(out: Path, overwrite: bool) -> None:
-    folder = RunFolder(out)
-    if not overwrite and folder.model.exists() and (folder.path / METRICS_FILE).exists() and not folder.last.exists():
-        raise folder.refuse("a finished run")
+def _must_describe(folder: RunFolder, description: bytes, overwrite: bool) -> bool:
+    """Whether the folder lacks this domain.yaml. Raises if it has another, which must stay."""
+    file = folder.path / DOMAIN_FILE
+    if not file.exists():
+        return True
+    if read_bytes(file) == description:
+        return False
+    if not is_own(file):
+        raise InputError(
+            f"{file} differs from this reading of the table, and may hold your edits. "
+            "Train from it with --data, move it, or choose another --out."
+        )
+    if not overwrite:
+        raise folder.refuse("a run on another reading of a table")
+    return True
 
 
-def _fit_and_test(args: list[str], recipe: str, resume: bool, last: bool) -> tuple[Stage, bool]:
-    """The tested model, and whether later stages may keep what they have, since nothing was trained anew here."""
-    fit = StageCLI("fit", args)
-    folder, overwrite = fit.folder, fit.config.overwrite
-    finished = resume and not overwrite and not folder.last.exists() and folder.holds(folder.model, fit.identity)
-    try:
-        if finished:
+def _fit_and_test(args: list[str], recipe: str, inputs: dict[str, str], again: bool, last: bool) -> Stage:
+    """The tested model. One from the same settings, data and `inputs` is kept, unless all is to be trained `again`."""
+    with closing(StageCLI("fit", args)) as fit:
+        folder, fit.inputs = fit.folder, inputs
+        if not again and folder.is_fitted and folder.holds(folder.model, fit.identity):
             log.info("%s is already trained.", fit.name)
         else:
             log.info("Training %s: %s.", fit.name, type(fit.stage).__name__)
             fit.stage.run["recipe"] = recipe
-            fit.fit(resume)
-            if fit.trainer.global_rank:  # under DDP, one process scores
-                return fit.stage, False
+            fit.fit()
+        if not is_first_process():
+            return fit.stage
         model = Stage.load_from_checkpoint(folder.model, trust=True)  # this command has just made or checked it
-        if last or not finished or not (folder.path / METRICS_FILE).exists():
-            fit = StageCLI("test", [*args, "--data.simulated=0"], model, fit.logger)
-            fit.score()
-        return model, finished
-    finally:
-        fit.close()
+        if last or not folder.is_tested:
+            with closing(StageCLI("test", [*args, "--data.simulated=0"], model, fit.logger)) as test:
+                test.score()
+        return model
 
 
 def command_line(options: dict[str, Any]) -> list[str]:

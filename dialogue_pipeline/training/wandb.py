@@ -1,6 +1,8 @@
 """Weights & Biases: a logger that stays on the machine unless told otherwise, and tables for it."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +11,8 @@ from pytorch_lightning.loggers import WandbLogger
 
 from dialogue_pipeline.rules.replay import Trace, by_dialogue
 from dialogue_pipeline.stages.stage import PREDICTED
+
+_DATA_FOLDER = "WANDB_DATA_DIR"
 
 
 def wandb_logger(folder: str | Path, name: str, group: str | None = None, online: bool = False) -> WandbLogger:
@@ -42,8 +46,21 @@ class SampleDialogues(Callback):
         conditions = [[name, *map(scores.get, keys)] for name, scores in model.results.items()]
         for logger in trainer.loggers:
             if isinstance(logger, WandbLogger):
-                logger.log_table("sample_dialogues", list(_COLUMNS), self.rows)
-                logger.log_table("conditions", ["condition", *keys], conditions)
+                with _staged_in(Path(logger.save_dir or ".", "wandb").resolve()):
+                    logger.log_table("sample_dialogues", list(_COLUMNS), self.rows)
+                    logger.log_table("conditions", ["condition", *keys], conditions)
+
+
+@contextmanager
+def _staged_in(folder: Path) -> Iterator[None]:
+    """W&B keeps a copy of each table until its run is sent: in the home folder, unless this variable names another."""
+    chosen = _DATA_FOLDER in os.environ
+    os.environ.setdefault(_DATA_FOLDER, str(folder))
+    try:
+        yield
+    finally:
+        if not chosen:
+            del os.environ[_DATA_FOLDER]
 
 
 _COLUMNS = "dialogue", "turn", "acts", "response", "logged response", "user", "goals", "labelled goals"

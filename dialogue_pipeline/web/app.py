@@ -9,13 +9,12 @@ from urllib.parse import urlsplit
 from fastapi import Depends, FastAPI, Header, HTTPException, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse
-from fastapi.staticfiles import StaticFiles
 from pydantic import BaseModel, ConfigDict, StringConstraints
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 import dialogue_pipeline
-from dialogue_pipeline.corpora.collection import LeaseLost
+from dialogue_pipeline.corpora.store import NotStored
 from dialogue_pipeline.domain import InputError
 
 MAX_BODY = 256 * 1024
@@ -26,6 +25,8 @@ Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max
 Name = Annotated[str, StringConstraints(max_length=200)]
 
 _STATIC = Path(__file__).with_name("static")
+# Windows takes these from its registry, where .js is often text/plain, and browsers then refuse the script.
+_CONTENT_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css"}
 _HEADERS = [
     (b"content-security-policy", b"default-src 'self'; img-src data:; frame-ancestors 'none'; base-uri 'none'"),
     (b"referrer-policy", b"same-origin"),
@@ -43,7 +44,8 @@ def new_app(allowed: Sequence[str]) -> FastAPI:
     # FastAPI's own documentation pages load their scripts from a CDN.
     app = FastAPI(title="dialogue-pipeline", version=dialogue_pipeline.__version__, docs_url=None, redoc_url=None)
     app.add_middleware(_Gate, hosts={*LOOPBACK, *map(_host, allowed)}, origins={_host(name) for name in allowed})
-    app.mount("/static", StaticFiles(directory=_STATIC))
+    for file in (*_STATIC.glob("*.js"), *_STATIC.glob("*.css")):
+        add_page(app, f"/static/{file.name}", file.name)
     app.add_exception_handler(InputError, _refusal)
     app.add_exception_handler(RequestValidationError, _refusal)
 
@@ -57,7 +59,7 @@ def new_app(allowed: Sequence[str]) -> FastAPI:
 def add_page(app: FastAPI, route: str, file: str, token: str | None = None) -> None:
     @app.get(route, include_in_schema=False, dependencies=[needs(token)] if token else [])
     async def page() -> FileResponse:
-        return FileResponse(_STATIC / file)
+        return FileResponse(_STATIC / file, media_type=_CONTENT_TYPES[Path(file).suffix])
 
 
 def needs(expected: str) -> Any:
@@ -76,7 +78,7 @@ async def _refusal(request: Request, error: Exception) -> JSONResponse:
     if isinstance(error, RequestValidationError):
         message = "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:3])
     return JSONResponse(
-        {"detail": message[:500].encode(errors="replace").decode()}, 409 if isinstance(error, LeaseLost) else 422
+        {"detail": message[:500].encode(errors="replace").decode()}, 409 if isinstance(error, NotStored) else 422
     )
 
 

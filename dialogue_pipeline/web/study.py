@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from dialogue_pipeline.corpora.store import Store
+from dialogue_pipeline.corpora.store import NotStored, Store
 from dialogue_pipeline.domain import InputError
 
 COMPARISONS = "naturalness", "comprehension", "preference", "performance"
@@ -78,25 +78,28 @@ class Study(Store):
         return {"session": found[0], "task": found[1], "lines": [talk.lines for talk in talks]}
 
     def say(self, session: str, side: int, seen: int, text: str, reply: Callable[[int, Talk, str], None]) -> list[str]:
-        """The conversation after this message. It counts only if the rater had `seen` all lines so far, so once."""
+        """The conversation after this message, which follows the `seen` lines. Sent again, it counts once."""
         with self.transaction() as db:
             first, talks, answers = self._session(db, session)
             talk = talks[side]
-            if seen == len(talk.lines) and answers is None:
-                if seen > 2 * MAX_TURNS:
-                    raise InputError("This conversation is long enough. Please go on to the next step.")
-                reply(first ^ side, talk, text)
-                db.execute("UPDATE sessions SET talks = ? WHERE id = ?", (msgspec.json.encode(talks), session))
+            if seen % 2 and talk.lines[seen : seen + 1] == [text]:
+                return talk.lines
+            if seen != len(talk.lines) or answers is not None:
+                raise NotStored("Not sent: this conversation has gone on without this page.")
+            if seen > 2 * MAX_TURNS:
+                raise InputError("This conversation is long enough. Please go on to the next step.")
+            reply(first ^ side, talk, text)
+            db.execute("UPDATE sessions SET talks = ? WHERE id = ?", (msgspec.json.encode(talks), session))
         return talk.lines
 
     def rate(self, session: str, answers: Questionnaire) -> None:
         with self.transaction() as db:
-            if any(len(talk.lines) < 2 for talk in self._session(db, session)[1]):
+            _, talks, stored = self._session(db, session)
+            if any(len(talk.lines) < 2 for talk in talks):
                 raise InputError("Please talk to both systems before you rate them.")
-            db.execute(
-                "UPDATE sessions SET answers = ? WHERE id = ? AND answers IS NULL",
-                (msgspec.json.encode(answers), session),
-            )
+            if stored not in (None, answers):
+                raise NotStored("Not saved: this task has already been rated with other answers, and those stand.")
+            db.execute("UPDATE sessions SET answers = ? WHERE id = ?", (msgspec.json.encode(answers), session))
 
     def report(self) -> list[list[list[str]]]:
         """Wen's two tables, each with its header: how each system was rated, and which was preferred."""

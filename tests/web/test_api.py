@@ -10,7 +10,7 @@ import httpx
 import pytest
 
 import dialogue_pipeline as dp
-from dialogue_pipeline.corpora.collection import Collection, LeaseLost
+from dialogue_pipeline.corpora.collection import Collection
 from dialogue_pipeline.web.chat import chat_app
 from dialogue_pipeline.web.collect import collect_app
 from dialogue_pipeline.web.study import sign_test
@@ -75,7 +75,7 @@ def test_a_turn_is_leased_to_one_person_until_abandoned(corpus, tmp_path):
     assert collection.lease("wizard", "b") is None
     assert collection.lease("wizard", "a", seconds=-1) == held
     taken = collection.lease("wizard", "b")
-    with pytest.raises(LeaseLost):
+    with pytest.raises(dp.InputError, match="took too long"):
         collection.add_wizard_turn(held["lease"], {}, [], "late", False)
     for reply in ("first", "resubmitted"):
         collection.add_wizard_turn(taken["lease"], {"food": " Thai"}, [], reply, False)

@@ -64,14 +64,41 @@ export function identity() {
   return sessionStorage.identity;
 }
 
-// Sends a leased turn and moves on, also when the lease has gone to somebody else.
-export async function contribute(path, body, next) {
+// Empties a box whose text has been stored. What was typed there in the meantime stays.
+export function clearIfSent(box, sent) {
+  if (box.value === sent) box.value = "";
+}
+
+// Shows the button that fetches the current work, which is the way on from a refusal or a failed load.
+export function offerToGoOn(load) {
+  $("onward").hidden = false;
+  $("onward").onclick = () => attempt(async () => {
+    await load();
+    $("onward").hidden = true;
+    $("status").textContent = "";
+  });
+}
+
+// Posts something to be stored. If it has come too late, the form stays as it is until the person goes on.
+export async function store(path, body, load) {
   try {
-    await post(path, body);
-    $("status").textContent = "Saved, thank you.";
+    return await post(path, body);
   } catch (error) {
-    if (error.status !== 409) throw error;
-    $("status").textContent = error.message;
+    if (error.status === 409) offerToGoOn(load);
+    throw error;
   }
-  await next();
+}
+
+// Stores a contribution, and only then clears its form and loads the next piece of work.
+export async function contribute(path, body, load, clear = () => {}) {
+  await store(path, body, load);
+  clear();
+  $("onward").hidden = true;
+  $("status").textContent = "Saved, thank you.";
+  try {
+    await load();
+  } catch {
+    $("status").textContent = "Saved, thank you. The next one could not be loaded.";
+    offerToGoOn(load);
+  }
 }

@@ -1,4 +1,4 @@
-import { $, attempt, element, identity, onSubmit, post, showLines } from "./common.js";
+import { $, attempt, clearIfSent, contribute, element, identity, onSubmit, post, showLines, store } from "./common.js";
 
 const SIDES = ["first", "second"];
 const SCALE = ["1", "2", "3", "4", "5"];
@@ -40,8 +40,8 @@ async function begin() {
 
 onSubmit($("form"), async () => {
   const message = { session: session.session, side, seen: session.lines[side].length, text: $("text").value };
-  session.lines[message.side] = await post("api/say", message);
-  $("text").value = "";
+  session.lines[message.side] = await store("api/say", message, begin);
+  clearIfSent($("text"), message.text);
   show(side);
 });
 
@@ -59,9 +59,9 @@ onSubmit($("questions"), async () => {
     naturalness: Number(given[`${which}-naturalness`]),
   }));
   const choices = Object.fromEntries(Object.keys(COMPARISONS).map((name) => [name, given[name]]));
-  await post("api/rate", { session: session.session, answers: { ratings, ...choices } });
-  await begin();
-  $("status").textContent = "Saved, thank you. Here is another task, if you would like one.";
+  const rated = session.session;
+  await contribute("api/rate", { session: rated, answers: { ratings, ...choices } }, begin);
+  if (session.session !== rated) $("status").append(" Here is another task, if you would like one.");
 });
 
 for (const which of SIDES) {

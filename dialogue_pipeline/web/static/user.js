@@ -1,4 +1,4 @@
-import { $, attempt, contribute, identity, onSubmit, post, showLines } from "./common.js";
+import { $, attempt, clearIfSent, contribute, identity, onSubmit, post, showLines } from "./common.js";
 
 let work;
 
@@ -8,9 +8,8 @@ async function next() {
   showLines($("lines"), work.lines);
 }
 
-onSubmit($("form"), () =>
-  contribute("api/user", { lease: work.lease, text: $("text").value }, () => {
-    $("text").value = "";
-    return next();
-  }));
+onSubmit($("form"), () => {
+  const text = $("text").value;
+  return contribute("api/user", { lease: work.lease, text }, next, () => clearIfSent($("text"), text));
+});
 attempt(next);

@@ -1,4 +1,4 @@
-import { $, attempt, contribute, element, identity, onSubmit, post, showLines, showRows } from "./common.js";
+import { $, attempt, clearIfSent, contribute, element, identity, onSubmit, post, showLines, showRows } from "./common.js";
 
 const goalInputs = new Map();
 const requestBoxes = new Map();
@@ -20,7 +20,7 @@ async function next() {
   $("waiting").hidden = Boolean(work);
   $("work").hidden = !work;
   if (!work) return void setTimeout(next, 1000);
-  $("form").reset();
+  for (const box of [$("finished"), ...requestBoxes.values()]) box.checked = false;
   for (const [slot, input] of goalInputs) input.value = work.goals[slot] ?? "";
   showLines($("lines"), work.lines);
   goalInputs.values().next().value.focus();
@@ -30,7 +30,7 @@ async function next() {
 onSubmit($("form"), () => {
   const requests = [...requestBoxes].filter(([, box]) => box.checked).map(([slot]) => slot);
   const turn = { lease: work.lease, goals: goals(), requests, reply: $("reply").value, finished: $("finished").checked };
-  return contribute("api/wizard", turn, next);
+  return contribute("api/wizard", turn, next, () => clearIfSent($("reply"), turn.reply));
 });
 
 attempt(async () => {
