@@ -79,6 +79,7 @@ def tracking() -> Rows:
     official, calibration = (
         fmean(of[key] for of in read(".", "with_dev")) for key in ("joint_goal_official", "calibration_error")
     )
+    yield ["DSTC2: live ASR alone", "`joint_goal_official`", f"{fmean(read('.', 'n_best')):.4f}", "", ""]
     yield ["DSTC2: all ASR, trained on dev too", "`joint_goal_official`", f"{official:.4f}", calibration, ""]
 
 
@@ -121,19 +122,27 @@ def simulation() -> Rows:
         "turns",
         "`grounded` less this, ASR: success",
         "turns",
-        "`faithful`",
     ]
+    keys = "sim_success", "sim_turns"
     best = read(SIMULATED["`grounded`"][1], "simulation")["dialogues"]
     for name, folders in SIMULATED.items():
         clean, noisy = (read(folder, "simulation") for folder in folders)
-        gaps = (interval(np.subtract(best[key], noisy["dialogues"][key])) for key in best)
+        gaps = (interval(np.subtract(best[key], noisy["dialogues"][key])) for key in keys)
         paired = ("{:+.3f} ({:+.3f} to {:+.3f})".format(*gap) * (name != "`grounded`") for gap in gaps)
-        yield [
-            name,
-            *(of[key] for of in (clean, noisy) for key in best),
-            *paired,
-            min(clean["faithful"], noisy["faithful"]),
-        ]
+        yield [name, *(of[key] for of in (clean, noisy) for key in keys), *paired]
+
+
+def rescues() -> Rows:
+    keys = "sim_rescued", "sim_success_unrescued"
+    yield ["", *(f"`{key}`, {input}" for input in ("clean", "ASR") for key in keys)]
+    for name, folders in SIMULATED.items():
+        yield [name, *(read(folder, "simulation")[key] for folder in folders for key in keys)]
+
+
+def reply_check() -> Rows:
+    yield ["sentences that pass", "as logged", "with two values swapped", "with a denial put in"]
+    for corpus, found in read(".", "corrupted").items():
+        yield [f"`{corpus}`", *(f"{passed:,} of {total:,}" for passed, total in found.values())]
 
 
 def simulation_seeds() -> Rows:
@@ -157,13 +166,10 @@ def imitation() -> Rows:
 
 
 def tables() -> Rows:
-    yield ["table", "`sim_success`", "`sim_turns`"]
+    keys = "sim_success", "sim_turns", "sim_rescued", "sim_success_unrescued"
+    yield ["table", *(f"`{key}`" for key in keys)]
     for name in ("demo", *TABLES, "large"):
-        yield [
-            {"large": "100,000 invented products"}.get(name, name),
-            read(name)["sim_success"],
-            read(name)["sim_turns"],
-        ]
+        yield [{"large": "100,000 invented products"}.get(name, name), *map(read(name).get, keys)]
 
 
 def answers() -> Rows:
@@ -218,16 +224,10 @@ def wen_systems() -> Rows:
 
 def recipes() -> Rows:
     times = read(".", "scaling")["models"]
-    yield [
-        "DSTC2 transcripts",
-        "`response`",
-        "`faithful`",
-        "`sim_success`",
-        "`train`",
-        "`say`",
-    ]
+    keys = "response", "faithful", "sim_success", "sim_rescued", "sim_success_unrescued"
+    yield ["DSTC2 transcripts", *(f"`{key}`" for key in keys), "`train`", "`say`"]
     for folder in ("glad", "grounded", "handcrafted", "ndm-dstc2", "copynet"):
-        figures = map(read(folder).get, ("response", "faithful", "sim_success"))
+        figures = map(read(folder).get, keys)
         yield [
             f"`{folder.partition('-')[0]}`",
             *figures,
@@ -241,8 +241,10 @@ def glad_speed() -> Rows:
     yield ["", "ours", "`salesforce/glad`", "times as fast"]
     for key, name in {
         "train": "a training step of 50 turns",
-        "batch": "tracking 50 turns",
-        "single": "one turn",
+        "batch": "tracking 50 turns, warm",
+        "cold_batch": "tracking 50 turns, cold",
+        "single": "one turn, warm",
+        "cold_single": "one turn, cold",
     }.items():
         yield [name, *(f"{1000 * seconds:.1f} ms" for seconds in found["seconds"][key]), f"{found[key]}"]
 
@@ -324,6 +326,8 @@ if __name__ == "__main__":
     measure("reference", "tracker_speed.py", "--reference", options.reference)
     measure("withheld", "parts.py", "withheld")
     measure("with_dev", "parts.py", "with_dev")
+    measure("n_best", "parts.py", "n_best")
+    measure("corrupted", "parts.py", "corrupted")
     measure("answers", "parts.py", "answers", *(work / name for name in ("demo", *TABLES, "grounded")))
     measure("speed", "parts.py", "speed", work / "grounded")
     measure("serving", "serving.py", work / "grounded")

@@ -31,7 +31,7 @@ def served(model: str | Path, workers: int) -> Iterator[tuple[int, int]]:
     with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
         try:
             server.stdout.readline()
-            time.sleep(12 if workers > 1 else 1)  # every worker must be up before the clients connect
+            time.sleep(12 * (workers > 1))  # the address is printed for the first worker, and all must be up
             yield port, server.pid
         finally:
             server.terminate()

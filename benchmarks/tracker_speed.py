@@ -2,8 +2,9 @@
 
     python benchmarks/tracker_speed.py --reference PATH
 
-Both get the same token ids. Ours is timed from text, theirs from ready ids. Of what it computes, ours keeps
-only ontology and act encodings, and starts with those of the training split's acts, as a running system would.
+Both get the same token ids. Ours is timed from text, theirs from ready ids. Tracking is timed warm and cold.
+Warm, ours has the encodings of the ontology and of the training split's acts, and its embeddings multiplied out, as a
+running system would. Cold, it computes all of those in each call.
 The last line is JSON with how many times as fast ours is.
 """
 
@@ -104,6 +105,10 @@ def main() -> None:
         with torch.autocast(device, half, enabled=half is not None):
             ours.track(contexts, [dp.Utterance.typed(example.text) for example in batch[0]], ours.domain)
 
+    def our_cold_tracking(batch: Any) -> None:
+        ours.memo.clear()
+        our_tracking(batch)
+
     def their_tracking(batch: Any) -> None:
         theirs.extract_predictions(theirs(batch[1])[1])
 
@@ -115,6 +120,8 @@ def main() -> None:
         ours.track(known, [dp.Utterance.typed("")] * len(known), ours.domain)
         seconds["batch"] = median_seconds([our_tracking, their_tracking], batches("dev", BATCH, 2 * args.batches))
         seconds["single"] = median_seconds([our_tracking, their_tracking], batches("dev", 1, 8 * args.batches))
+        for name, size in ("cold_batch", BATCH), ("cold_single", 1):
+            seconds[name] = median_seconds([our_cold_tracking, their_tracking], batches("dev", size, 2 * args.batches))
     for name, (own, other) in seconds.items():
         print(f"{name}: {own * 1000:.1f} ms against {other * 1000:.1f} ms")
     ratios = {name: round(other / own, 1) for name, (own, other) in seconds.items()}

@@ -1,7 +1,8 @@
 """LightningCLI for any stage or system."""
 
 import math
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +23,7 @@ from dialogue_pipeline.stages.devices import check_precision, default_accelerato
 from dialogue_pipeline.stages.stage import Stage
 from dialogue_pipeline.training.configs import with_shipped_configs
 from dialogue_pipeline.training.folder import RunFolder, WholeCheckpoints, reserve_once
+from dialogue_pipeline.training.ranges import check_ranges
 from dialogue_pipeline.training.wandb import SampleDialogues, wandb_logger
 
 _TRAINER_DEFAULTS = {"num_sanity_val_steps": 0, "devices": 1, "log_every_n_steps": 20, "enable_model_summary": False}
@@ -79,6 +81,7 @@ class StageCLI(LightningCLI):
 
     def parse_arguments(self, parser: LightningArgumentParser, args: Any) -> None:
         self.config = parser.parse_args(args)
+        check_ranges(self.config.as_dict())
         if self.command in ("fit", "check"):
             if self.config.trust and "model.init_args.trust" in self.config:
                 self.config.model.init_args.trust = True
@@ -146,7 +149,8 @@ class StageCLI(LightningCLI):
         self._make_trainer(folder.callbacks(model, self.config.patience))
         if checkpoint is None and self.trainer.is_global_zero:
             folder.clear()
-        self.trainer.fit(model, datamodule=self.datamodule, ckpt_path=checkpoint, weights_only=True)
+        with _blaming_trainer_settings(MisconfigurationException):
+            self.trainer.fit(model, datamodule=self.datamodule, ckpt_path=checkpoint, weights_only=True)
         if not self.trainer.fast_dev_run:  # type: ignore[attr-defined]
             folder.finish(self.trainer)
 
@@ -154,7 +158,8 @@ class StageCLI(LightningCLI):
         users = SimulatedUsers(self.folder.path, self.config.simulate)
         self._make_trainer([users, ResultWriter(self.folder.path), SampleDialogues()])
         options = {"return_predictions": False} if self.command == "predict" else {"verbose": False}
-        getattr(self.trainer, self.command)(self.stage, datamodule=self.datamodule, **options)
+        with _blaming_trainer_settings(MisconfigurationException):
+            getattr(self.trainer, self.command)(self.stage, datamodule=self.datamodule, **options)
 
     def close(self) -> None:
         """Lightning leaves a W&B run open, and the next stage would join it."""
@@ -184,14 +189,20 @@ class StageCLI(LightningCLI):
         if (given.max_epochs or 0) > 0 and given.check_val_every_n_epoch:  # the last epoch must have a score
             extra["check_val_every_n_epoch"] = math.gcd(given.max_epochs, given.check_val_every_n_epoch)
         check_precision(given.precision)
-        try:
+        with _blaming_trainer_settings(MisconfigurationException, ValueError):
             self.trainer = self.instantiate_trainer(**extra)
-        except (MisconfigurationException, ValueError) as error:
-            raise InputError(f"A --trainer setting cannot be used here: {error}") from None
         if self.trainer.is_global_zero:
             write_bytes(self.folder.settings_file(self.command), yaml.safe_dump(self.settings).encode())
             for logger in self.trainer.loggers if self.command == "fit" else ():
                 logger.log_hyperparams(self.settings | {"recipe": self.stage.run.get("recipe")})
+
+
+@contextmanager
+def _blaming_trainer_settings(*errors: type[Exception]) -> Iterator[None]:
+    try:
+        yield
+    except errors as error:
+        raise InputError(f"A --trainer setting cannot be used here: {error}") from None
 
 
 def _listed(given: Any) -> list[Any]:
