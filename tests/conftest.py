@@ -33,6 +33,11 @@ SMALL_GLAD = (
     "--pipeline.model.policy.size 24 --pipeline.model.generator.size 24 --pipeline.model.learning_rate 0.03 "
     f"--model.learning_rate_decay 1 --trainer.max_epochs 10 --patience 10 --data.batch_size 14 --simulate 20 {QUIET}"
 )
+TINY = (
+    "--tracker.model.size 8 --tracker.data.simulated 10 --tracker.data.epoch_size 0 --imitation.model.generator.size 8 "
+    "--reinforcement.data.episodes 128 --reinforcement.model.validation_dialogues 20 "
+    f"--trainer.max_epochs 2 --trainer.check_val_every_n_epoch 1 --simulate 10 {QUIET}"
+)
 
 
 def pytest_runtest_setup(item):

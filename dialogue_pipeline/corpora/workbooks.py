@@ -14,6 +14,7 @@ from dialogue_pipeline.domain import InputError
 MAX_UNPACKED = 500_000_000  # bytes: a million rows of a dozen columns
 # Real sheets shrink to a tenth or a twentieth. Under some megabytes, the ratio does no harm.
 _MAX_RATIO, _HARMLESS = 100, 10_000_000
+_LEAST_EXTENT = 0.5  # a height in points, or a width in characters, under which nothing can be read
 
 
 class Sheet(NamedTuple):
@@ -57,7 +58,7 @@ def _check_size(content: bytes, path: Path) -> None:
 
 
 def _hidden(xml: IO[bytes], most_columns: int) -> tuple[frozenset[int], frozenset[int]]:
-    """The rows and columns that are hidden, filtered out, folded away or without extent.
+    """The rows and columns that are hidden, filtered out, folded away or dragged shut.
 
     openpyxl only tells these when it holds the whole workbook in memory.
     """
@@ -81,7 +82,7 @@ def _hidden(xml: IO[bytes], most_columns: int) -> tuple[frozenset[int], frozense
 
 
 def _is_hidden(given: dict[str, str], extent: str) -> bool:
-    return given.get("hidden") in ("1", "true") or float(given.get(extent, 1)) == 0
+    return given.get("hidden") in ("1", "true") or float(given.get(extent, _LEAST_EXTENT)) < _LEAST_EXTENT
 
 
 def _cells(row: tuple[Any, ...]) -> list[str]:

@@ -189,7 +189,7 @@ class StageCLI(LightningCLI):
         if (given.max_epochs or 0) > 0 and given.check_val_every_n_epoch:  # the last epoch must have a score
             extra["check_val_every_n_epoch"] = math.gcd(given.max_epochs, given.check_val_every_n_epoch)
         check_precision(given.precision)
-        with _blaming_trainer_settings(MisconfigurationException, ValueError):
+        with _blaming_trainer_settings(MisconfigurationException, ModuleNotFoundError, ValueError):
             self.trainer = self.instantiate_trainer(**extra)
         if self.trainer.is_global_zero:
             write_bytes(self.folder.settings_file(self.command), yaml.safe_dump(self.settings).encode())

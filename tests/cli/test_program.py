@@ -53,7 +53,7 @@ def test_an_edited_description_is_not_overwritten(tmp_path, refused):
 def test_simulate_saves_its_figures_and_failures(hotels_run, tmp_path, capsys):
     run(f"simulate {hotels_run} --dialogues 200 --out {tmp_path}")
     found = json.loads((tmp_path / "simulation.json").read_text())
-    assert found["sim_success"] > 0.9 and found["faithful"] == 1
+    assert found["sim_success_unrescued"] > 0.9
     assert len((tmp_path / "failures.jsonl").read_text().splitlines()) == round(200 * (1 - found["sim_success"]))
     assert "95% interval" in capsys.readouterr().out
 

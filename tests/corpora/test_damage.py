@@ -42,6 +42,10 @@ def test_a_damaged_file_is_read_or_named(name, tmp_path_factory, random):
         content[place] = random.randrange(256)
     path.write_bytes(content)
     try:
-        assert read(path)
+        found = read(path)
     except dp.InputError as error:
         assert name in str(error)
+    else:
+        if name == "table.xlsx":  # it has checksums, which SQLite has not
+            path.write_bytes(whole)
+            assert found == read(path)

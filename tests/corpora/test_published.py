@@ -97,10 +97,11 @@ def test_an_archive_writes_nothing(tmp_path):
 
 def test_a_named_corpus_is_downloaded_and_a_broken_download_leaves_nothing(calls, corpus, tmp_path, monkeypatch):
     class Flaky(http.server.SimpleHTTPRequestHandler):
-        broken = True
+        fault = None
 
         def copyfile(self, source, output):
-            output.write(source.read(50 if Flaky.broken else -1))
+            content = source.read()
+            output.write({"cut": content[:50], "page": b"<html>Log in".ljust(len(content))}.get(Flaky.fault, content))
 
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Flaky, directory=calls)) as server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
@@ -109,11 +110,14 @@ def test_a_named_corpus_is_downloaded_and_a_broken_download_leaves_nothing(calls
         monkeypatch.setenv("NO_PROXY", "127.0.0.1")
         monkeypatch.setattr(dstc2, "ARCHIVES", [Download(home + archive.name) for archive in dstc2.ARCHIVES])
         monkeypatch.setattr(sources, "DATABASE", Download(home + "CamRest.json"))
-        with pytest.raises(dp.InputError, match="could not be downloaded"):
-            dp.load_corpus("dstc2")
-        assert not list((tmp_path / "dstc2").iterdir())
-        Flaky.broken = False
+        for Flaky.fault in ("cut", "page"):
+            with pytest.raises(dp.InputError, match="could not be downloaded"):
+                dp.load_corpus("dstc2")
+            assert not list((tmp_path / "dstc2").iterdir())
+        Flaky.fault = None
         assert dp.load_corpus("dstc2").splits == corpus.splits
+        (tmp_path / "ordinary").touch()
+        assert {file.stat().st_mode for file in tmp_path.glob("dstc2/*")} == {(tmp_path / "ordinary").stat().st_mode}
         server.shutdown()
 
 

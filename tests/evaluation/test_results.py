@@ -10,7 +10,7 @@ import dialogue_pipeline as dp
 from dialogue_pipeline.evaluation.blame import blame
 from dialogue_pipeline.evaluation.intervals import interval
 from dialogue_pipeline.rules.replay import replay
-from tests.conftest import DATA, QUIET, run
+from tests.conftest import DATA, QUIET, run, trainer
 
 
 def metrics(folder):
@@ -53,6 +53,49 @@ def test_our_tracker_output_scores_as_the_tracker_did(rules_run, calls, tmp_path
     assert "0 turns for session voip-40" in refused(f"evaluate {output} --data {calls} --split dev --out {tmp_path}/x")
 
 
+class Unsure:
+    """Mostly believes in a value that it did not catch, and calls the address what a table would."""
+
+    def track(self, contexts, utterances, domain):
+        beliefs = {"food": {"?": 0.6, "thai": 0.3}, "area": {"?": 0.5, "north": 0.1}}
+        return [dp.Reading(beliefs, {"address": 0.9, "parking": 0.9})] * len(contexts)
+
+
+def challenges_goal(turn):
+    """By its scorer's rule: what a slot's scores lack of 1 is the score of "no goal"."""
+    beliefs = turn["goal-labels"].items()
+    return {slot: max(of, key=of.get) for slot, of in beliefs if max(of.values()) >= 1 - sum(of.values())}
+
+
+def test_the_challenge_reads_our_file_as_we_do(corpus, tmp_path):
+    ours = corpus.domain.ontology
+    requestable = (*(slot.replace("addr", "address") for slot in ours.requestable), "parking")
+    domain = dp.Domain(replace(ours, requestable=requestable), corpus.domain.database)
+    system = dp.PipelineSystem(Unsure(), dp.RulePolicy(), dp.TemplateGenerator())
+    system.prepare(dp.PipelineDataModule(dp.Corpus.of("table", domain, corpus.splits)))
+    trainer(callbacks=[dp.ResultWriter(tmp_path)]).test(system, dp.PipelineDataModule(corpus), verbose=False)
+    output = json.loads((tmp_path / "tracker_output.json").read_text())
+    predicted = json.loads((tmp_path / "predictions.jsonl").read_text().splitlines()[0])
+    turn = output["sessions"][0]["turns"][0]
+    assert {slot: list(of) for slot, of in turn["goal-labels"].items()} == {"food": ["thai"], "area": ["north"]}
+    assert challenges_goal(turn) == predicted["goals"] == {"food": "thai"}
+    assert turn["requested-slots"] == {"addr": 0.9} and "addr" in predicted["requests"]
+    assert output["dataset"] == "dstc2_test"
+
+
+def test_a_value_that_the_corpus_lacks_is_a_wrong_goal_in_anybodys_file(corpus, calls, tmp_path):
+    sessions = [
+        {
+            "session-id": call.id,
+            "turns": [{"goal-labels": {s: {v: 0.3, "?": 0.6} for s, v in t.goals.items()}} for t in call.turns],
+        }
+        for call in corpus.split("test")
+    ]
+    (tmp_path / "tracker_output.json").write_text(json.dumps({"sessions": sessions}))
+    run(f"evaluate {tmp_path}/tracker_output.json --data {calls} --out {tmp_path}/elsewhere {QUIET}")
+    assert metrics(tmp_path / "elsewhere")["joint_goal"] == 0
+
+
 @pytest.mark.corpus
 def test_the_challenges_baseline_gets_the_challenges_score(tmp_path):
     reference = DATA / "reference/dstc2_test_focus_baseline.json.gz"
@@ -87,3 +130,40 @@ def test_compare(glad_run, rules_run, tmp_path, capsys, refused):
     for option, what in ("--input asr", "input"), ("--split dev", "split"):
         run(f"evaluate {rules_run} {option} --out {tmp_path}/other {QUIET}")
         assert f"differ in their {what}" in refused(f"compare {glad_run} {tmp_path}/other")
+
+
+def systems(folders, out):
+    run(f"compare {' '.join(map(str, folders))} --out {out}")
+    with (out / "compare.csv").open() as file:
+        return sorted(int(row["runs"]) for row in csv.DictReader(file) if row["figure"] == "joint_goal")
+
+
+@pytest.mark.parametrize(
+    "setting", ["data.batch_size 4", "tracker.data.batch_size 4", "tracker.trainer.max_epochs 2", "patience 1"]
+)
+def test_only_seeds_are_averaged(setting, calls, tmp_path, capsys):
+    (tmp_path / "recipe.yaml").write_text(
+        "stages:\n- {name: tracker, config: match_tracker, settings: {model.size: 8, data.epoch_size: 0}}\n"
+        "- {name: pipeline, config: grounded_imitation, checkpoints: {model.tracker: tracker}}"
+    )
+    train = f"train --data {calls} --recipe {tmp_path}/recipe.yaml --trainer.max_epochs 1 --simulate 0 {QUIET}"
+    folders = [tmp_path / name for name in "abc"]
+    for folder, options in zip(folders, ("--seed 0", "--seed 1", f"--seed 2 --{setting}"), strict=True):
+        run(f"{train} {options} --out {folder}")
+    assert systems(folders, tmp_path) == [1, 2]
+    assert setting.split()[0] in capsys.readouterr().out.partition("also differs")[2]
+
+    for folder in folders:  # as release 0.1 left them
+        found = metrics(folder)
+        del found["run"]["training"]["settings"]
+        (folder / "metrics.json").write_text(json.dumps(found))
+    assert systems(folders, tmp_path) == [1, 2]
+
+
+def test_runs_from_python_differ_by_their_settings_too(corpus, tmp_path):
+    for name, size, epochs in ("a", 8, 1), ("b", 8, 1), ("c", 32, 1), ("d", 8, 2):
+        model, data = dp.MatchTracker(8), dp.DialogueDataModule(corpus, size)
+        fitter = trainer(max_epochs=epochs, callbacks=[dp.ResultWriter(tmp_path / name)])
+        fitter.fit(model, data)
+        fitter.test(model, data, verbose=False)
+    assert systems([tmp_path / name for name in "abcd"], tmp_path) == [1, 1, 2]

@@ -43,7 +43,10 @@ def test_no_allowed_move_says_anything_false(domain, heard, random):
         situation = Situation(after_user(context, reading, domain), domain)
         outcomes = [after_system(situation.context, situation.decision(move)) for move in situation.allowed()]
         for outcome in outcomes:
-            assert outcome.acts and acts_are_true(outcome, domain) and meets_goal(outcome, domain)
+            assert outcome.acts and acts_are_true(outcome, domain)
+            # A question is about the row under discussion, even if an unconfirmed wish has since ruled that row out.
+            answers = outcome.state.asked and not outcome.state.changed and outcome.entity == context.entity
+            assert meets_goal(outcome, domain) or answers
             assert_true(outcome, render(outcome.acts, domain.ontology), domain)
             for act in outcome.acts:
                 if act.type == "request" and act.slot in outcome.state.goals:
@@ -69,7 +72,8 @@ class Liar:
 @given(tables(), readings(), st.randoms())
 def test_nothing_false_gets_past_the_check(domain, reading, random):
     heard = after_user(dp.Context(acts=(dp.Act("welcomemsg"),)), reading, domain)
-    ((context, text),) = guarded_answers(Liar(random), [heard], domain)
+    ((context, _),) = guarded_answers(Liar(random), [heard], domain)
+    text = context.text
     assert_true(context, text, domain)
     assert "12 of them" not in text and meets_goal(context, domain)
 

@@ -10,6 +10,7 @@ from dialogue_pipeline.simulation.grammar import patterns
 from dialogue_pipeline.simulation.recordings import Recordings
 from dialogue_pipeline.simulation.speaker import Speaker
 from dialogue_pipeline.simulation.user import User
+from tests.conftest import ROOT
 
 THAI = dp.Act("inform", "food", "thai")
 
@@ -72,6 +73,12 @@ def test_each_split_has_patterns_of_its_own():
         assert len(every) == len(set(every))
 
 
+def test_the_results_say_how_many_kinds_have_no_test_patterns():
+    usual, held_out = patterns("train"), patterns("test")
+    shared = sum(held_out[kind] == usual[kind] for kind in usual)
+    assert f"{shared} of the {len(usual)} kinds" in " ".join((ROOT / "docs/results.md").read_text("utf-8").split())
+
+
 def test_a_system_that_never_answers_never_succeeds(corpus):
     class Stubborn:
         def decide(self, contexts, domain):
@@ -81,4 +88,22 @@ def test_a_system_that_never_answers_never_succeeds(corpus):
         agent = dp.Agent(dp.PipelineSystem(dp.KeywordTracker(), policy, dp.TemplateGenerator()), corpus.domain)
         result = dp.simulate(agent, corpus.split("test"), 60)
         assert result.intervals["sim_success"][0] == pytest.approx(success, abs=0.2 * success)
-        assert result.shares["faithful"] == 1
+        assert result.intervals["sim_rescued"][0] == 0
+
+
+class Mute:
+    def decide(self, contexts, domain):
+        return [dp.Decision(())] * len(contexts)
+
+    def generate(self, contexts, domain):
+        return ["It is not as you think."] * len(contexts)
+
+
+@pytest.mark.parametrize(
+    ("stages", "rescued"), [((Mute(), dp.TemplateGenerator()), "acts"), ((dp.RulePolicy(), Mute()), "sentence")]
+)
+def test_a_success_that_the_rules_made_is_not_the_systems_own(stages, rescued, corpus):
+    agent = dp.Agent(dp.PipelineSystem(dp.KeywordTracker(), *stages), corpus.domain)
+    figures = {key: mean for key, (mean, *_) in dp.simulate(agent, corpus.split("test"), 60).intervals.items()}
+    assert figures["sim_success"] > 0.8 and figures["sim_success_unrescued"] == 0 and figures["sim_rescued"] == 1
+    assert agent.start().say("thai").rescued == rescued

@@ -47,9 +47,9 @@ STAGES = {
     ),
     "constrained": (
         lambda: dp.PointerGenerator(**SEQ, gate=False, constrained=True),
-        dp.GeneratorDataModule,
-        "faithful",
-        1,
+        lambda c: dp.GeneratorDataModule(c, batch_size=16),
+        "response",
+        0.9,
     ),
     "ndm": (ndm, lambda c: dp.EndToEndDataModule(c, batch_size=12), "response", 0.8),
     "ndm baseline": (
@@ -110,10 +110,18 @@ def test_every_parameter_gets_a_gradient(name, corpus):
     [("cpu", "bf16-mixed"), *(pytest.param("gpu", p, marks=pytest.mark.gpu) for p in ("16-mixed", "bf16-mixed"))],
 )
 def test_mixed_precision(name, accelerator, precision, corpus):
-    make, make_data, figure, _ = STAGES[name]
-    model, data = make(), make_data(corpus)
+    make, make_data, *_ = STAGES[name]
+    data = make_data(corpus)
+    model = make().prepare(data)
+    untrained = [parameter.clone() for parameter in model.parameters()]
     fitter = trainer(accelerator=accelerator, devices=1, precision=precision, max_steps=2, gradient_clip_val=1)
     fitter.fit(model, datamodule=data)
     assert fitter.callback_metrics["train/loss"].isfinite()
     fitter.test(model, datamodule=data, verbose=False)
-    assert 0 <= model.results["predicted"][figure] <= 1
+    assert not all(map(torch.equal, untrained, model.parameters()))
+
+    model, batch = model.to(fitter.strategy.root_device).eval(), list(data.examples(corpus.split("train")[:6]))
+    with torch.no_grad():
+        full = model.loss(batch).item()
+        with fitter.precision_plugin.forward_context():
+            assert model.train(False).loss(batch).item() == pytest.approx(full, rel=0.05)

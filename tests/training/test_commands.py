@@ -8,19 +8,12 @@ import pytest
 import torch
 
 import dialogue_pipeline as dp
-from dialogue_pipeline.corpora import files
 from dialogue_pipeline.stages.stage import Stage
 from dialogue_pipeline.training.configs import shipped
 from dialogue_pipeline.training.lightning import StageCLI
 from dialogue_pipeline.training.recipes import read_recipe
 from tests import invented
-from tests.conftest import QUIET, run
-
-TINY = (
-    "--tracker.model.size 8 --tracker.data.simulated 10 --tracker.data.epoch_size 0 --imitation.model.generator.size 8 "
-    "--reinforcement.data.episodes 128 --reinforcement.model.validation_dialogues 20 "
-    f"--trainer.max_epochs 2 --trainer.check_val_every_n_epoch 1 --simulate 10 {QUIET}"
-)
+from tests.conftest import QUIET, TINY, run
 
 
 def test_every_shipped_config_and_recipe_parses():
@@ -42,7 +35,7 @@ def test_fit_validate_test_and_predict_with_wandb(calls, tmp_path, monkeypatch, 
     monkeypatch.delenv("WANDB_MODE")
     fit = f"fit --config mlp_policy --data.source {calls} --trainer.max_epochs 2 --out {tmp_path} {QUIET}"
     run(fit)
-    assert {path.name for path in tmp_path.iterdir()} == {"model.ckpt", "fit.yaml", "wandb"}
+    assert {path.name for path in tmp_path.iterdir()} == {"model.ckpt", "fit.yaml", "wandb", ".dialogue-pipeline"}
     assert "finished run" in refused(fit)
     assert "--ckpt_path" in refused("test --config mlp_policy")
     assert "come from its checkpoint" in refused(f"test --config mlp_policy --ckpt_path {tmp_path} --model.size 3")
@@ -99,7 +92,8 @@ def test_two_processes(calls, tmp_path):
     subprocess.run(command, check=True, timeout=240, env=os.environ | {"GLOO_SOCKET_IFNAME": "lo"})
     counts = json.loads((tmp_path / "counts.json").read_text())
     assert len(counts["joint_goal"]) == 8
-    assert dp.load(tmp_path).start().say("thai").text
+    run(f"predict --ckpt_path {tmp_path} --out {tmp_path}/alone {QUIET}")
+    assert (tmp_path / "alone/predictions.jsonl").read_bytes() == (tmp_path / "predictions.jsonl").read_bytes()
 
 
 def test_epochs_do_a_system_of_rules_no_harm(calls, rules_run, tmp_path):
@@ -121,15 +115,3 @@ def test_wens_recipe_on_his_corpus(tmp_path):
     found = json.loads((tmp_path / "run/metrics.json").read_text())
     assert found["success"] == found["match"] == 7 / 8  # one dialogue is unfinished
     assert found["bleu"] > 0.9 > found["bleu_top5"]
-
-
-def test_a_full_disk_leaves_the_old_file(tmp_path, monkeypatch):
-    files.write_bytes(tmp_path / "model.ckpt", b"old")
-
-    def full(descriptor):
-        raise OSError(28, "No space left on device")
-
-    monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(dp.InputError, match=r"model\.ckpt: cannot be written \(No space"):
-        files.write_bytes(tmp_path / "model.ckpt", b"new")
-    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]

@@ -77,8 +77,12 @@ def test_a_turn_is_leased_to_one_person_until_abandoned(corpus, tmp_path):
     taken = collection.lease("wizard", "b")
     with pytest.raises(dp.InputError, match="took too long"):
         collection.add_wizard_turn(held["lease"], {}, [], "late", False)
-    for reply in ("first", "resubmitted"):
-        collection.add_wizard_turn(taken["lease"], {"food": " Thai"}, [], reply, False)
+    first = {"goals": {"food": " Thai"}, "requests": ["phone", "addr"], "reply": "first", "finished": False}
+    for same in ({}, {"goals": {"food": "thai"}, "requests": ["addr", "phone"]}):
+        collection.add_wizard_turn(taken["lease"], **first | same)
+    for other in ({"goals": {}}, {"requests": []}, {"reply": "second"}, {"finished": True}):
+        with pytest.raises(dp.InputError, match="Not saved"):
+            collection.add_wizard_turn(taken["lease"], **first | other)
     assert collection.lease("user", "v")["lines"][1:] == ["thai", "first"]
 
 
