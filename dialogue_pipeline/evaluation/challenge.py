@@ -67,7 +67,7 @@ def _turns(traces: list[Trace], domain: Domain, own_names: Mapping[str, str]) ->
             ("byalternatives", Intent.ALTERNATIVE),
             (informing, Intent.INFORM),
         ):
-            shown[name] = rest * state.intent_beliefs.get(intent, 0.0)
+            shown[name] = rest * min(state.intent_beliefs.get(intent, 0.0), 1.0)
             rest -= shown[name]
         method = {name: shown.get(name, 0.0) + rest * method.get(name, 0.0) for name in method | shown}
         goals = {slot: _short(_among_listed(slot, belief, domain)) for slot, belief in state.beliefs.items()}
@@ -87,8 +87,8 @@ def _among_listed(slot: str, belief: dict[str, float], domain: Domain) -> dict[s
 
 
 def _short(probabilities: dict[str, float]) -> dict[str, float]:
-    """Rounded down, so that no sum passes 1."""
-    return {key: int(p * 1e6) / 1e6 for key, p in probabilities.items() if p >= 1e-6}
+    """Rounded down, so that no sum passes 1. Votes from an n-best list can add up to just over 1."""
+    return {key: int(min(p, 1.0) * 1e6) / 1e6 for key, p in probabilities.items() if p >= 1e-6}
 
 
 class RecordedTracker(TrackerStage):

@@ -58,7 +58,7 @@ class Unsure:
 
     def track(self, contexts, utterances, domain):
         beliefs = {"food": {"?": 0.6, "thai": 0.3}, "area": {"?": 0.5, "north": 0.1}}
-        return [dp.Reading(beliefs, {"address": 0.9, "parking": 0.9})] * len(contexts)
+        return [dp.Reading(beliefs, {"address": 1.000002, "parking": 0.9})] * len(contexts)
 
 
 def challenges_goal(turn):
@@ -79,7 +79,7 @@ def test_the_challenge_reads_our_file_as_we_do(corpus, tmp_path):
     turn = output["sessions"][0]["turns"][0]
     assert {slot: list(of) for slot, of in turn["goal-labels"].items()} == {"food": ["thai"], "area": ["north"]}
     assert challenges_goal(turn) == predicted["goals"] == {"food": "thai"}
-    assert turn["requested-slots"] == {"addr": 0.9} and "addr" in predicted["requests"]
+    assert turn["requested-slots"] == {"addr": 1} and "addr" in predicted["requests"]
     assert output["dataset"] == "dstc2_test"
 
 

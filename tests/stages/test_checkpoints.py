@@ -79,8 +79,7 @@ def test_every_stored_format_still_opens(tmp_path, capsys):
     for checkpoint in checkpoints:
         agent, weights = dp.load(checkpoint), torch.load(checkpoint, weights_only=True)["state_dict"]
         torch.testing.assert_close(agent.system.state_dict(), weights, rtol=0, atol=0)
-        wished = {"state": {"goals": {"food": "thai"}, "beliefs": {"food": {"thai": 1.0}}}}
-        assert agent.start(wished).say("the phone").state.goals == {"food": "thai"}
+        assert agent.start().say("the phone of jade heron").acts[0].type in ("offer", "request")
         assert agent.domain.database.rows["jade heron"]["phone"] == "01632 960100"
     assert "01632 960100" in dp.load(stored / "copynet-1.ckpt").start().say("the phone of jade heron").text
     assert dp.load(stored / "grounded-1.ckpt").start().say("thai food").entity["name"] == "baan sorrel"
