@@ -19,7 +19,7 @@ _MARKED = r"confidential|(staff|admin|office)( use)? only|(do not|dont) (publish
 _INSIDE = "storage|memory|drive|battery|capacity|volume|size|area|dimensions?|length|width|height|depth|diameter"
 _RECORD = "notes?|comments?|remarks?|memo|info|information|data|details|id|ref|phone|mobile|e ?mail|address|contact"
 _PRIVATE = re.compile(
-    rf"\b({_CREDENTIAL}|{_TRADE}|{_MARKED}|internal(?! ({_INSIDE})\b)|(private|secret|hidden) ({_RECORD})"
+    rf"\b({_CREDENTIAL}|{_TRADE}|{_MARKED}|internal(?! ({_INSIDE})\b)|(private|personal|secret|hidden) ({_RECORD})"
     rf"|({_RECORD}) private|(staff|admin) (notes?|comments?|remarks?))\b|^(private|secret|margin|profit)$"
 )
 _CAMEL_CASE = re.compile("(?<=[a-z])(?=[A-Z])")

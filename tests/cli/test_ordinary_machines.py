@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from pytorch_lightning.accelerators import CPUAccelerator, MPSAccelerator
+from pytorch_lightning.accelerators import CPUAccelerator
 from pytorch_lightning.loggers import WandbLogger
 
 from dialogue_pipeline.training.lightning import StageCLI
@@ -16,7 +16,8 @@ from tests.conftest import QUIET, ROOT, run
 
 
 def test_a_mac_gets_the_cpu(rules_run, tmp_path, monkeypatch):
-    monkeypatch.setattr(MPSAccelerator, "is_available", staticmethod(lambda: True))
+    for package in ("pytorch_lightning", "lightning_fabric"):
+        monkeypatch.setattr(f"{package}.accelerators.MPSAccelerator.is_available", staticmethod(lambda: True))
     monkeypatch.setattr("torch.cuda.is_available", lambda: False)
     cli = StageCLI("test", shlex.split(f"--ckpt_path {rules_run} --out {tmp_path} {QUIET}"))
     cli.run()

@@ -101,7 +101,7 @@ def test_other_ways_to_hide(edit, tmp_path):
 PRIVATE = (
     "Password|wifi_password|AdminPassword|PWD|API key|Door code|Cost price|costPrice|Cost Price (£)|Price (cost)"
     "|Wholesale price|Margin %|Internal|INTERNAL NOTES|Notes (internal)|internal_rating|Private notes|Phone (private)"
-    "|Confidential|Staff only"
+    "|Confidential|Staff only|Owner personal email"
 )
 PUBLIC = "Private bathroom|Internal storage|Cost|International|Password protected|Secret garden|Postcode|Non-profit"
 
