@@ -84,7 +84,9 @@ class Comparison:
     def differences(self) -> list[list[str]]:
         """A row per setting that two systems both have, with different values."""
         settings = [of[0].settings for of in self.systems.values()]
-        keys = sorted({key for of in settings for key in of if len({repr(s[key]) for s in settings if key in s}) > 1})
+        keys = sorted(
+            {key for of in settings for key in of if len({str(s[key]).lower() for s in settings if key in s}) > 1}
+        )
         return [[key, *(str(of.get(key, ""))[:60] for of in settings)] for key in keys]
 
     def save(self, folder: Path) -> None:
@@ -144,7 +146,9 @@ def _read(folder: Path) -> Run:
         settings["database"] = data["hashes"]["domain"][:12]
         settings["training data"] = training.get("data", {}).get("hashes", {}).get("train", "")[:12]
         settings |= _flat(run["settings"], "model") | _flat(training.get("config", {}).get("trainer"), "trainer")
-        for part, of_part in (training.get("settings") or _settings_beside(folder)).items():
+        fitted = dict(training.get("settings") or _settings_beside(folder))
+        fitted.pop("class", None)
+        for part, of_part in (fitted.pop("earlier", {}) | fitted).items():
             settings |= _flat(of_part, part)
     except (KeyError, TypeError, AttributeError) as error:
         raise InputError(f"{folder / METRICS_FILE} lacks {error}. Run evaluate again.") from None

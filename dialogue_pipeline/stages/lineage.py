@@ -13,19 +13,29 @@ _TRAINER = (
 
 
 def fit_settings(model: LightningModule, run: dict[str, Any], data: dict[str, Any]) -> dict[str, Any]:
-    """Those of the fit that is starting, and under their names those of the parts that were trained before it."""
+    """Those of the fit that is starting, and those of the earlier fits that made its parts."""
     config = run.get("config", {})  # from the command line, if the fit was started there
-    trainer = {name: getattr(model.trainer, name) for name in _TRAINER}
-    settings = {
+    return {
+        "class": type(model).__name__,
         "model": {name: value for name, value in model.hparams.items() if is_plain(value)},
         "data": data,
-        "trainer": config.get("trainer") or trainer,
+        "trainer": config.get("trainer") or {name: getattr(model.trainer, name) for name in _TRAINER},
         "patience": config.get("patience"),
+        "earlier": _earlier_fits(model),
     }
-    earlier: list[dict[str, Any]] = []
-    for name, part in model.named_children():
-        trained = getattr(part, "run", None)
-        if isinstance(trained, dict) and "data" in trained and trained not in earlier:  # parts may share one fit
-            earlier.append(trained)
-            settings[name] = trained.get("settings", {}) | {"training data": trained["data"]["hashes"]["train"][:12]}
-    return settings
+
+
+def _earlier_fits(model: LightningModule) -> dict[str, Any]:
+    """Each one's settings, under the class that it fitted. Several parts may come from one fit."""
+    fits: list[dict[str, Any]] = []
+    for part in model.children():
+        run = getattr(part, "run", None)
+        if isinstance(run, dict) and "data" in run:
+            own = run.get("settings", {}) | {"training data": run["data"]["hashes"]["train"][:12]}
+            for fit in (*own.pop("earlier", {}).values(), own):
+                fits += [fit] if fit not in fits else []
+    named: dict[str, Any] = {}
+    for number, fit in enumerate(fits, 1):
+        name = fit.get("class", "stage")
+        named[f"{name} {number}" if name in named else name] = fit
+    return named

@@ -151,7 +151,9 @@ def test_only_seeds_are_averaged(setting, calls, tmp_path, capsys):
     for folder, options in zip(folders, ("--seed 0", "--seed 1", f"--seed 2 --{setting}"), strict=True):
         run(f"{train} {options} --out {folder}")
     assert systems(folders, tmp_path) == [1, 2]
-    assert setting.split()[0] in capsys.readouterr().out.partition("also differs")[2]
+    assert (
+        setting.split()[0].replace("tracker.", "MatchTracker.") in capsys.readouterr().out.partition("also differs")[2]
+    )
 
     for folder in folders:  # as release 0.1 left them
         found = metrics(folder)
