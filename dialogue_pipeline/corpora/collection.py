@@ -156,7 +156,7 @@ class Collection(Store):
         if used := db.execute(f"SELECT dialogue, position FROM turns WHERE {role}_lease = ?", [lease]).fetchone():
             id, position = used
             if content not in self._stored_as(db, id, position, role):
-                raise NotStored("Not saved: this turn has already been sent in another form, and that one stands.")
+                raise NotStored("Not saved: this turn has already been sent with other content, and that stands.")
             return None
         found = db.execute("SELECT id FROM dialogues WHERE lease = ? AND waits_for = ?", (lease, role)).fetchone()
         if found is None:
