@@ -6,7 +6,7 @@ from dialogue_pipeline.cli.tables import print_table
 from dialogue_pipeline.corpora import domains, jsonl
 from dialogue_pipeline.corpora.collection import Collection
 from dialogue_pipeline.corpora.outputs import is_own, refuse_foreign
-from dialogue_pipeline.corpora.privacy import why_withheld
+from dialogue_pipeline.corpora.privacy import left_out, why_withheld
 from dialogue_pipeline.corpora.sources import is_collection, is_table, load_corpus, locate
 from dialogue_pipeline.domain import Corpus, InputError
 from dialogue_pipeline.text.normalise import printable
@@ -66,6 +66,6 @@ def _show_table(source: str, name: str | None, database: object) -> bytes:
         examples = " | ".join(value[:24] for value in values[:3])
         rows.append([heading, role, column.type or "text", f"{len(values):,}", examples])
     print_table(["column", "role", "type", "values", "for example"], rows)
-    for line in domains.left_out(table, description.ignored):
+    for line in left_out(table, description.ignored):
         print(line)
     return description.to_yaml()

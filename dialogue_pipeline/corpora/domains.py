@@ -2,7 +2,6 @@
 
 import logging
 import re
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Literal, get_args
 
@@ -14,17 +13,16 @@ from msgspec.structs import replace
 from dialogue_pipeline.corpora.columns import TRUTH, Kind, Role, find_name, find_noun, kind_of, role_of, spoken
 from dialogue_pipeline.corpora.english import FEATURE_ALIASES, column_words, everyday_synonyms, yes_or_no_words
 from dialogue_pipeline.corpora.files import parse_yaml
-from dialogue_pipeline.corpora.privacy import why_withheld
+from dialogue_pipeline.corpora.privacy import left_out, why_withheld
 from dialogue_pipeline.corpora.tables import Table, read_table
 from dialogue_pipeline.domain import Database, Domain, InputError, Ontology
 from dialogue_pipeline.domain.database import LIST_SEPARATOR
-from dialogue_pipeline.text.normalise import printable, words
+from dialogue_pipeline.text.normalise import words
 
 log = logging.getLogger(__name__)
 
 DOMAIN_FILE = "domain.yaml"
 MAX_SEARCHABLE = 30
-_ROWS_NAMED = 10
 
 _HEADER = """\
 # Edit this file, then: dialogue-pipeline train --data domain.yaml
@@ -127,18 +125,6 @@ def _by_heading(columns: dict[str, Column], table: Table, place: str) -> dict[st
                 f'{place}: {table.name} has no column "{heading}" with values. It has {", ".join(table.columns)}.'
             )
     return {headings[_key(heading)]: column for heading, column in columns.items()}
-
-
-def left_out(table: Table, unused: Iterable[str]) -> list[str]:
-    """A line about the hidden or private columns among the unused ones, and a line about the hidden rows."""
-    name, lines = Path(table.name).name, []
-    if withheld := [f'"{heading}" ({why})' for heading in unused if (why := why_withheld(heading, table))]:
-        lines.append(f"Left out of {name}: {', '.join(withheld)}. To use a column, give it a role in a {DOMAIN_FILE}.")
-    if hidden := table.hidden_rows:
-        numbers = ", ".join(map(str, hidden[:_ROWS_NAMED])) + ", ..." * (len(hidden) > _ROWS_NAMED)
-        count = f"{len(hidden):,} hidden {'row' if len(hidden) == 1 else 'rows'}"
-        lines.append(f"Left out of {name}: {count} ({numbers}). To use them, set hidden_rows: true in a {DOMAIN_FILE}.")
-    return list(map(printable, lines))
 
 
 def read_domain(source: Any, database: Any = None) -> Domain:

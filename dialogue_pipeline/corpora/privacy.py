@@ -1,9 +1,11 @@
 """Which columns an assistant's users are not meant to see. The words are model-written."""
 
 import re
+from collections.abc import Iterable
+from pathlib import Path
 
 from dialogue_pipeline.corpora.tables import Table
-from dialogue_pipeline.text.normalise import words
+from dialogue_pipeline.text.normalise import printable, words
 
 _CREDENTIAL = (
     r"pass ?(word|wd|code|phrase)s?(?! protected| required)|pwd|(api|secret|private|access|ssh) ?keys?"
@@ -24,6 +26,7 @@ _PRIVATE = re.compile(
 )
 _CAMEL_CASE = re.compile("(?<=[a-z])(?=[A-Z])")
 _BRACKETED = re.compile(r"[(\[]\s*(private|secret|hidden)\s*[)\]]", re.IGNORECASE)
+_ROWS_NAMED = 10  # enough to recognise them by
 
 
 def why_withheld(heading: str, table: Table) -> str | None:
@@ -32,3 +35,15 @@ def why_withheld(heading: str, table: Table) -> str | None:
         return "hidden"
     said = " ".join(filter(str.isalpha, words(_CAMEL_CASE.sub(" ", heading))))
     return "private" if _PRIVATE.search(said) or _BRACKETED.search(heading) else None
+
+
+def left_out(table: Table, unused: Iterable[str]) -> list[str]:
+    """A line about the hidden or private columns among the unused ones, and a line about the hidden rows."""
+    name, lines = Path(table.name).name, []
+    if withheld := [f'"{heading}" ({why})' for heading in unused if (why := why_withheld(heading, table))]:
+        lines.append(f"Left out of {name}: {', '.join(withheld)}. To use a column, give it a role in a domain.yaml.")
+    if hidden := table.hidden_rows:
+        numbers = ", ".join(map(str, hidden[:_ROWS_NAMED])) + ", ..." * (len(hidden) > _ROWS_NAMED)
+        count = f"{len(hidden):,} hidden {'row' if len(hidden) == 1 else 'rows'}"
+        lines.append(f"Left out of {name}: {count} ({numbers}). To use them, set hidden_rows: true in a domain.yaml.")
+    return list(map(printable, lines))
