@@ -25,14 +25,15 @@ import torch
 from msgspec.structs import replace
 
 import dialogue_pipeline as dp
+from dialogue_pipeline.assistant.check import says_its_acts
+from dialogue_pipeline.assistant.replay import replay
 from dialogue_pipeline.corpora import sources
-from dialogue_pipeline.metrics.tracking import TrackingScores
-from dialogue_pipeline.rules.check import says_its_acts
-from dialogue_pipeline.rules.replay import replay
+from dialogue_pipeline.language.delex import PLACEHOLDER, delexicalise, keywords, lexicalise
+from dialogue_pipeline.models.metrics.tracking import TrackingScores
 from dialogue_pipeline.simulation.channel import Channel
 from dialogue_pipeline.simulation.episodes import play
 from dialogue_pipeline.simulation.goals import Goals
-from dialogue_pipeline.text.delex import PLACEHOLDER, delexicalise, keywords, lexicalise
+from dialogue_pipeline.tables.database import domain_of
 from runs import HERE, SEEDS
 
 
@@ -121,9 +122,9 @@ def withheld() -> dict[str, object]:
 
     splits = {s: tuple(d for d in corpus.split(s) if not any(map(names_one, d.turns))) for s in ("train", "dev")}
     ontology = corpus.domain.ontology
-    informable = ontology.informable | {"food": tuple(set(ontology.informable["food"]) - set(foods))}
+    slots = tuple(replace(s, values=tuple(v for v in s.values if v not in foods), synonyms={}) for s in ontology.slots)
     rows = [row for row in corpus.domain.database.rows.values() if row.get("food") not in foods]
-    reduced = dp.Corpus.of("dstc2", dp.Domain(replace(ontology, informable=informable, synonyms={}), rows), splits)
+    reduced = dp.Corpus.of("dstc2", domain_of(replace(ontology, slots=slots), rows), splits)
     tracker, _ = fitted(dp.DialogueDataModule(reduced, epoch_size=4000), 0)
     found = [
         trace.state.goals.get("food") == food
@@ -143,7 +144,7 @@ def answers(*models: str) -> dict[str, dict[str, float]]:
     said, figures = json.loads((HERE / "answers.json").read_text(encoding="utf-8")), {}
     for agent, model in zip(map(dp.load, models), models, strict=True):
         ontology = agent.domain.ontology
-        asked = [slot for slot in ontology.searchable if slot not in ontology.negations]
+        asked = [slot for slot in ontology.searchable if not ontology[slot].kind.binary]
         off_topic, indifferent = (
             [(slot, agent.start({"acts": [["request", slot, None]]}).say(text).state) for slot in asked for text in of]
             for of in (said["off_topic"], said["indifferent"])

@@ -27,6 +27,7 @@ import dialogue_pipeline as dp
 from dialogue_pipeline.cli.training import evaluate
 from dialogue_pipeline.corpora.sources import load_domain
 from dialogue_pipeline.simulation.dialogues import simulate_dialogues
+from dialogue_pipeline.tables.stored import read_domain_json
 from dialogue_pipeline.training import recipes
 from serving import served
 
@@ -89,7 +90,7 @@ def turn_times(turn: Callable[[str, Any], Any], texts: list[str], length: int) -
 
 
 def of_model(folder: Path) -> dict[str, Any]:
-    dp.Domain.from_json.cache_clear()
+    read_domain_json.cache_clear()
     load, agent = seconds(dp.load, folder)
     texts = [turn.transcript for dialogue in simulate_dialogues(agent.domain, 100, "test") for turn in dialogue.turns]
     texts = texts[:TURNS]

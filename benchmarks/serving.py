@@ -51,7 +51,7 @@ async def load(port: int, pid: int, domain: dp.Domain, turns: int) -> dict[str, 
     counts, memory = {"errors": 0, "mixed_up": 0}, []
     slot = domain.ontology.searchable[0]
     values = [value for value in domain.database.index(slot) if " " not in value]
-    facts = [domain.ontology.label(s) for s in domain.ontology.slots if s not in domain.ontology.informable]
+    facts = [domain.ontology.label(s) for s in domain.ontology.names if s not in domain.ontology.informable]
 
     async def client(random: Random) -> None:
         reader, writer = await asyncio.open_connection("127.0.0.1", port)

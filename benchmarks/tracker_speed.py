@@ -23,7 +23,7 @@ from typing import Any
 import torch
 
 import dialogue_pipeline as dp
-from dialogue_pipeline.trackers.data import TurnExample
+from dialogue_pipeline.models.trackers.data import TurnExample
 
 BATCH = 50
 WARM_UP = 4

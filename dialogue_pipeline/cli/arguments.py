@@ -4,7 +4,7 @@ from argparse import ArgumentParser, ArgumentTypeError
 from typing import Any, get_args
 
 import dialogue_pipeline
-from dialogue_pipeline.domain import Input, InputError, Split
+from dialogue_pipeline.core import Input, InputError, Split
 
 LIGHTNING_COMMANDS = {
     "fit": "LightningCLI: fit one stage or system",

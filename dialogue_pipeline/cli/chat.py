@@ -5,8 +5,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 
-from dialogue_pipeline.systems.agent import Reply, load
-from dialogue_pipeline.text.normalise import printable
+from dialogue_pipeline.assistant.agent import Reply, load
+from dialogue_pipeline.language.normalise import printable
 
 
 def chat(model: str, database: str | None, trust: bool, as_json: bool, explain: bool) -> None:
@@ -33,9 +33,10 @@ def _lines() -> Iterator[str]:
 
 def _explanation(reply: Reply) -> list[str]:
     state = reply.state
-    wishes = [f"{slot}={value} ({state.beliefs[slot][value]:.2f})" for slot, value in state.goals.items()]
-    wishes += [f"{slot}!={value}" for slot, values in state.excluded.items() for value in values]
-    wishes += [f"{slot} in {list(bound)}" for slot, bound in state.bounds.items()]
+    wishes = []
+    for slot, wish in state.wishes.items():
+        belief = state.beliefs.get(slot, {}).get(wish.goal or "")
+        wishes.append(f"{slot}={wish}" + (f" ({belief:.2f})" if belief else ""))
     return [
         f"  state: {', '.join([*wishes, *(f'{slot}?' for slot in sorted(state.requests))])}",
         f"  user:  {' '.join(sorted(state.intents))}",

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from dialogue_pipeline.cli.tables import print_table
 from dialogue_pipeline.evaluation.comparison import Comparison
-from dialogue_pipeline.text.normalise import printable
+from dialogue_pipeline.language.normalise import printable
 from dialogue_pipeline.web.study import Study
 
 

@@ -11,8 +11,8 @@ from importlib import import_module
 from typing import NoReturn
 
 from dialogue_pipeline.cli.arguments import LIGHTNING_COMMANDS, parse
-from dialogue_pipeline.domain import InputError
-from dialogue_pipeline.text.normalise import printable
+from dialogue_pipeline.core import InputError
+from dialogue_pipeline.language.normalise import printable
 
 # Lightning's advice that does not apply: batches are built in the model, and frozen stages are meant to be frozen.
 _NOISE = (

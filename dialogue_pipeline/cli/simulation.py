@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
+from dialogue_pipeline.assistant.agent import load
 from dialogue_pipeline.cli.tables import print_table
-from dialogue_pipeline.corpora.outputs import reserve
+from dialogue_pipeline.core import Input, InputError
 from dialogue_pipeline.corpora.sources import load_corpus
-from dialogue_pipeline.domain import Input, InputError
 from dialogue_pipeline.evaluation import simulated
 from dialogue_pipeline.evaluation.files import FAILURES_FILE, SIMULATION_FILES
-from dialogue_pipeline.stages.checkpoint import find_checkpoint
-from dialogue_pipeline.systems.agent import load
-from dialogue_pipeline.text.normalise import printable
+from dialogue_pipeline.files.outputs import reserve
+from dialogue_pipeline.language.normalise import printable
+from dialogue_pipeline.models.base.checkpoint import find_checkpoint
 
 
 def simulate(

@@ -3,13 +3,15 @@
 from pathlib import Path
 
 from dialogue_pipeline.cli.tables import print_table
-from dialogue_pipeline.corpora import domains, jsonl
-from dialogue_pipeline.corpora.collection import Collection
-from dialogue_pipeline.corpora.outputs import is_own, refuse_foreign
-from dialogue_pipeline.corpora.privacy import left_out, why_withheld
+from dialogue_pipeline.core import Corpus, InputError
+from dialogue_pipeline.corpora import jsonl
+from dialogue_pipeline.corpora.collection import CollectionFile
 from dialogue_pipeline.corpora.sources import is_collection, is_table, load_corpus, locate
-from dialogue_pipeline.domain import Corpus, InputError
-from dialogue_pipeline.text.normalise import printable
+from dialogue_pipeline.files.outputs import is_own, refuse_foreign
+from dialogue_pipeline.language.normalise import printable
+from dialogue_pipeline.tables.description import DOMAIN_FILE, describe
+from dialogue_pipeline.tables.domains import to_domain
+from dialogue_pipeline.tables.privacy import left_out, why_withheld
 
 
 def train(data: str, name: str | None, dry_run: bool, out: str | None, **options: object) -> None:
@@ -24,7 +26,7 @@ def train(data: str, name: str | None, dry_run: bool, out: str | None, **options
         return
     from dialogue_pipeline.cli import training  # imports Lightning, which a dry run should not wait for
 
-    file = folder / domains.DOMAIN_FILE
+    file = folder / DOMAIN_FILE
     if description is not None and file.resolve() == locate(data).resolve():
         description = None
     training.train(str(file) if name and description else data, folder, description=description, **options)  # type: ignore[arg-type]
@@ -39,7 +41,7 @@ def export(source: str | None, data: str | None, out: str | None, database: str 
         raise InputError(f"{file} exists. Choose another --out, or pass --overwrite to replace it.")
     refuse_foreign([file])
     if is_collection(path):  # people's dialogues alone: simulated ones are added when it is read
-        corpus = Corpus.of(source, *Collection.open(path).splits())
+        corpus = Corpus.of(source, *CollectionFile.open(path).splits())
         jsonl.export(corpus, file, jsonl.SIMULATED_BESIDE_A_TABLE)
     else:
         jsonl.export(corpus := load_corpus(source, database), file)
@@ -51,8 +53,8 @@ def _stem(source: str) -> str:
 
 
 def _show_table(source: str, name: str | None, database: object) -> bytes:
-    description, table = domains.describe(locate(source), name, database)
-    domains.to_domain(description, table)  # raises for a table that cannot be used
+    description, table = describe(locate(source), name, database)
+    to_domain(description, table)  # raises for a table that cannot be used
     print(printable(f'{Path(table.name).name}: {len(table.lines):,} rows, each called "{description.noun}".'))
     roles = {"name": "the name", "search": "search by it", "ask": "ask about it"}
     rows = []

@@ -7,8 +7,8 @@ from typing import Any
 from dialogue_pipeline.cli.tables import print_scores
 from dialogue_pipeline.corpora.sources import load_corpus
 from dialogue_pipeline.evaluation.challenge import RecordedTracker
-from dialogue_pipeline.stages.stage import Stage
-from dialogue_pipeline.text.normalise import printable
+from dialogue_pipeline.language.normalise import printable
+from dialogue_pipeline.models.base.stage import Stage
 from dialogue_pipeline.training import recipes
 from dialogue_pipeline.training.lightning import StageCLI
 

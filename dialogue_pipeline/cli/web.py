@@ -5,10 +5,10 @@ import json
 import os
 from pathlib import Path
 
-from dialogue_pipeline.corpora.collection import Collection
+from dialogue_pipeline.core import InputError
 from dialogue_pipeline.corpora.sources import load_domain
-from dialogue_pipeline.domain import InputError
-from dialogue_pipeline.text.normalise import printable
+from dialogue_pipeline.language.normalise import printable
+from dialogue_pipeline.web.collection import Collection
 from dialogue_pipeline.web.study import Study
 
 try:
@@ -56,8 +56,8 @@ def worker_app() -> FastAPI:
     """The application that `serve` has described in the environment."""
     import torch
 
-    from dialogue_pipeline.stages.checkpoint import find_checkpoint
-    from dialogue_pipeline.systems.agent import load
+    from dialogue_pipeline.assistant.agent import load
+    from dialogue_pipeline.models.base.checkpoint import find_checkpoint
     from dialogue_pipeline.web.chat import chat_app
     from dialogue_pipeline.web.rate import study_app
 
@@ -67,7 +67,7 @@ def worker_app() -> FastAPI:
     agents = [load(model, given["database"], given["trust"]) for model in models]
     if given["study"] is None:
         return chat_app(agents[0], given["allow"])
-    if len({frozenset(agent.domain.database.rows) for agent in agents}) > 1:
+    if len({frozenset(agent.domain.database.search({})) for agent in agents}) > 1:
         raise InputError(f"{' and '.join(models)} have different tables, so no task suits both. Pass one --database.")
     digests = [hashlib.sha256(find_checkpoint(model).read_bytes()).hexdigest() for model in models]
     return study_app(Study.start(Path(given["study"]), models, digests), agents, given["allow"])

@@ -1,1 +1,1 @@
-"""Readers that turn files into a `Corpus`, with their downloads and cache."""
+"""One reader for each corpus format."""

@@ -13,9 +13,12 @@ from typing import NamedTuple
 import msgspec
 import platformdirs
 
-from dialogue_pipeline.domain import Dialogue, InputError, Ontology
+from dialogue_pipeline.core import Dialogue, InputError, Ontology
+from dialogue_pipeline.core.corpus import digest
+from dialogue_pipeline.tables.stored import plain_ontology, read_ontology
 
 _PACKAGE = Path(__file__).parents[1]
+_READING_CODE = "corpora", "assistant", "tables", "language", "core"
 
 
 class Parsed(NamedTuple):
@@ -31,7 +34,7 @@ def cache_folder() -> Path:
 
 def cached(source: Path, files: Iterable[Path], parse: Callable[[], Parsed]) -> tuple[Parsed, dict[str, str]]:
     """The result of `parse`, and a hash of each split. It runs again when a file or the reading code has changed."""
-    code = sorted(path for layer in ("corpora", "rules", "text", "domain") for path in _PACKAGE.glob(f"{layer}/*.py"))
+    code = sorted(path for layer in _READING_CODE for path in (_PACKAGE / layer).rglob("*.py"))
     key = _digest([*stamps(files), *(path.read_bytes() for path in code)])
     entry = cache_folder() / "parsed" / _digest([os.fsencode(source.resolve())])[:16] / key[:16]
     with _no_garbage_collection():
@@ -39,7 +42,7 @@ def cached(source: Path, files: Iterable[Path], parse: Callable[[], Parsed]) -> 
             return _read(entry)
         parsed = parse()
         encoded = {name: list(map(msgspec.json.encode, dialogues)) for name, dialogues in parsed.splits.items()}
-        hashes = {name: _digest(rows) for name, rows in encoded.items()}
+        hashes = {name: digest(rows) for name, rows in encoded.items()}
         try:
             _write(entry, parsed, encoded, hashes)
         except OSError as error:
@@ -51,13 +54,13 @@ def cached(source: Path, files: Iterable[Path], parse: Callable[[], Parsed]) -> 
 
 
 def _read(entry: Path) -> tuple[Parsed, dict[str, str]]:
-    ontology, hashes = msgspec.json.decode((entry / "corpus.json").read_bytes(), type=tuple[Ontology, dict[str, str]])
+    ontology, hashes = msgspec.json.decode((entry / "corpus.json").read_bytes(), type=tuple[dict, dict[str, str]])
     import datasets  # takes a second, which a table or a chat should not wait for
 
     decode = msgspec.json.Decoder(Dialogue).decode
     tables = datasets.DatasetDict.load_from_disk(str(entry))
     splits = {name: tuple(map(decode, table.data["dialogue"].to_pylist())) for name, table in tables.items()}
-    return Parsed(ontology, splits), hashes
+    return Parsed(read_ontology(ontology), splits), hashes
 
 
 def _write(entry: Path, parsed: Parsed, encoded: dict[str, list[bytes]], hashes: dict[str, str]) -> None:
@@ -75,7 +78,7 @@ def _write(entry: Path, parsed: Parsed, encoded: dict[str, list[bytes]], hashes:
     with tempfile.TemporaryDirectory(dir=entry.parent.parent) as scratch, _no_progress_bars():
         draft = Path(scratch, "entry")
         tables.save_to_disk(str(draft))
-        (draft / "corpus.json").write_bytes(msgspec.json.encode((parsed.ontology, hashes)))
+        (draft / "corpus.json").write_bytes(msgspec.json.encode((plain_ontology(parsed.ontology), hashes)))
         for old in entry.parent.iterdir():
             shutil.rmtree(old, ignore_errors=True)
         with suppress(OSError):  # another run has just stored the same entry
@@ -89,10 +92,7 @@ def stamps(files: Iterable[Path]) -> list[bytes]:
 
 
 def _digest(parts: Iterable[bytes]) -> str:
-    digest = hashlib.sha256()
-    for part in parts:
-        digest.update(part)
-    return digest.hexdigest()
+    return hashlib.sha256(b"".join(parts)).hexdigest()
 
 
 @contextmanager

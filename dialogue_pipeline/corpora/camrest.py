@@ -5,13 +5,13 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from dialogue_pipeline.assistant.acts_from_text import SystemActs, user_acts
+from dialogue_pipeline.core import Act, Decision, Dialogue, InputError, Intent, Say, Slot, Task, Turn
 from dialogue_pipeline.corpora.cache import Parsed
 from dialogue_pipeline.corpora.cambridge import DATABASE, SLOTS, WEN, restaurants
-from dialogue_pipeline.corpora.domains import read_database
 from dialogue_pipeline.corpora.downloads import Download
-from dialogue_pipeline.corpora.files import parse_json, read_bytes
-from dialogue_pipeline.domain import Act, Decision, Dialogue, InputError, Intent, Say, Task, Turn
-from dialogue_pipeline.rules.inference import SystemActs, user_acts
+from dialogue_pipeline.files.reading import parse_json, read_bytes
+from dialogue_pipeline.tables.domains import read_database
 
 DOWNLOADS = (
     Download(f"{WEN}data/CamRest676.json", "ee197af04792060be4cda3079d79c177664d4329080717b8c1600f328fb9d5b1"),
@@ -73,15 +73,9 @@ def parse(folder: Path, files: list[Path]) -> Parsed:
     ontology = restaurants(
         given.informable, dict.fromkeys(_slot(s) for s in (*given.informable, *given.requestable, "name"))
     )
-    synonyms = {
-        slot: {v: tuple(dict.fromkeys((*ontology.synonyms[slot].get(v, ()), *said.get(v, ())))) for v in values}
-        for slot, values in ontology.informable.items()
-    }
-    aliases = {
-        _slot(s): (*ontology.aliases.get(_slot(s), ()), *said.get(s, ()))
-        for s in (*given.informable, *given.requestable)
-    }
-    ontology = replace(ontology, synonyms=synonyms, aliases=aliases)
+    labels = {_slot(name): said.get(name, []) for name in (*given.informable, *given.requestable)}
+    slots = (_with_wens_words(slot, labels.get(slot.name, []), said) for slot in ontology.slots)
+    ontology = replace(ontology, slots=tuple(slots))
     reader = SystemActs(read_database(table, ontology))
     dialogues = tuple(_dialogue(d, reader) for d in parse_json(read_bytes(corpus), list[_Dialogue], corpus))
     for dialogue in dialogues:
@@ -91,6 +85,11 @@ def parse(folder: Path, files: list[Path]) -> Parsed:
             )
     train, dev = len(dialogues) * 3 // 5, len(dialogues) * 4 // 5
     return Parsed(ontology, {"train": dialogues[:train], "dev": dialogues[train:dev], "test": dialogues[dev:]})
+
+
+def _with_wens_words(slot: Slot, labels: list[str], said: dict[str, list[str]]) -> Slot:
+    synonyms = {v: tuple(dict.fromkeys((*slot.synonyms.get(v, ()), *said.get(v, ())))) for v in slot.values}
+    return replace(slot, aliases=(*slot.aliases, *labels), synonyms=synonyms)
 
 
 def _dialogue(given: _Dialogue, reader: SystemActs) -> Dialogue:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import pooch
 
+from dialogue_pipeline.core import InputError
 from dialogue_pipeline.corpora.cache import cache_folder
-from dialogue_pipeline.domain import InputError
 
 log = logging.getLogger(__name__)
 

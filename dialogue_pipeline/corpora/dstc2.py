@@ -12,13 +12,13 @@ from pathlib import Path, PurePosixPath
 
 from msgspec import Struct
 
+from dialogue_pipeline.core import DONTCARE, Dialogue, InputError, Ontology, Say
 from dialogue_pipeline.corpora.cache import Parsed
 from dialogue_pipeline.corpora.cambridge import restaurants
 from dialogue_pipeline.corpora.downloads import Download
 from dialogue_pipeline.corpora.dstc2_calls import Label, Log, to_dialogue
-from dialogue_pipeline.corpora.files import parse_json, read_bytes
-from dialogue_pipeline.corpora.tables import SUFFIXES
-from dialogue_pipeline.domain import DONTCARE, Dialogue, InputError, Ontology, Say
+from dialogue_pipeline.files.reading import parse_json, read_bytes
+from dialogue_pipeline.tables.grids import SUFFIXES
 
 ARCHIVES = (
     Download("https://github.com/matthen/dstc/releases/download/v1/dstc2_traindev.tar.gz"),
@@ -93,7 +93,7 @@ def rebuild_rows(dialogues: Iterable[Dialogue]) -> list[dict[str, str]]:
             facts = [act for act in turn.system_acts if act.type in (Say.OFFER, Say.INFORM)]
             name = next((act.value for act in facts if act.type == Say.OFFER), None)
             for act in facts:
-                if name and act.slot and act.value and act.value != DONTCARE and act.slot != Say.COUNT:
+                if name and act.slot and act.value and act.value != DONTCARE:
                     heard[name][act.slot][act.value] += 1
     return [{slot: said.most_common(1)[0][0] for slot, said in heard[name].items()} for name in sorted(heard)]
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from dialogue_pipeline.domain import (
+from dialogue_pipeline.core import (
     DONTCARE,
     Act,
     Dialogue,
@@ -144,13 +144,16 @@ def _turn(logged: _LogTurn, labelled: _LabelTurn) -> Turn:
 
 
 def _acts(raw: Sequence[_Act]) -> tuple[Act, ...]:
-    """One act per slot. A request names its slot as the value of "slot"."""
+    """One act per slot. A request names its slot as the value of "slot", and a count comes as a slot."""
     acts = []
     for item in raw:
         if not item.slots:
             acts.append(Act(item.act))
         for slot, value in item.slots:
-            acts.append(Act(item.act, str(value)) if slot == "slot" else Act(item.act, slot, str(value)))
+            if slot == Say.COUNT:
+                acts.append(Act(Say.COUNT, value=str(value)))
+            else:
+                acts.append(Act(item.act, str(value)) if slot == "slot" else Act(item.act, slot, str(value)))
     return tuple(acts)
 
 

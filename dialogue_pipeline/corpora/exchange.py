@@ -4,10 +4,11 @@ import datasets
 import msgspec
 from datasets import List, Value
 
+from dialogue_pipeline.core import Act, Corpus, InputError
 from dialogue_pipeline.corpora.jsonl import DialogueRecord, Header, header_of, records_of, to_splits
-from dialogue_pipeline.domain import Corpus, Domain, InputError
 
 _TEXT = Value("string")
+_SIDES = "system_acts", "user_acts"
 _ACTS = List(List(_TEXT))
 _TURN = {
     "system": _TEXT,
@@ -29,6 +30,7 @@ def to_datasets(corpus: Corpus) -> datasets.DatasetDict:
     for record in records_of(corpus):
         turns = [
             msgspec.to_builtins(msgspec.structs.asdict(turn) | {"speech": _json(turn.speech)})
+            | {side: list(map(_act_texts, getattr(turn, side))) for side in _SIDES}
             | {"goals": [{"slot": slot, "value": value} for slot, value in (turn.goals or {}).items()]}
             for turn in record.turns
         ]
@@ -44,27 +46,39 @@ def from_datasets(tables: datasets.DatasetDict, source: str = "DatasetDict") -> 
     """The corpus that `to_datasets` made, after whatever filtering or editing."""
     try:
         header = msgspec.json.decode(next(iter(tables.values())).info.description, type=Header)
+        domain = header.domain()
         records = [
             (f"{split} row {number}", _record(row, split))
             for split, table in tables.items()
             for number, row in enumerate(table.to_list())
         ]
-    except (msgspec.DecodeError, KeyError, StopIteration) as error:
+    except (msgspec.DecodeError, ValueError, KeyError, StopIteration) as error:
         raise InputError(
             f"The DatasetDict lacks the columns or description that to_datasets gives ({error})."
         ) from None
-    assert header.ontology is not None
-    return Corpus.of(source, *to_splits(records, Domain(header.ontology, header.rows)))
+    return Corpus.of(source, *to_splits(records, domain, version=header.version))
 
 
 def _record(row: dict, split: str) -> DialogueRecord:
     turns = [
-        turn | {"goals": {g["slot"]: g["value"] for g in turn["goals"]}, "speech": msgspec.json.decode(turn["speech"])}
+        turn
+        | {"goals": {g["slot"]: g["value"] for g in turn["goals"]}, "speech": msgspec.json.decode(turn["speech"])}
+        | {side: list(map(_act_fields, turn[side])) for side in _SIDES if turn[side] is not None}
         for turn in row["turns"]
     ]
     return msgspec.convert(
         row | {"turns": turns, "task": msgspec.json.decode(row["task"]), "split": split}, DialogueRecord
     )
+
+
+def _act_texts(act: Act) -> list[str | None]:
+    """Its type, slot and value. Only an act that has them adds its row, and its wish as JSON text."""
+    rest = [act.row, _json(act.wish)] if act.row or act.wish else []
+    return [act.type, act.slot, act.value, *rest]
+
+
+def _act_fields(texts: list[str]) -> list:
+    return [*texts[:4], *map(msgspec.json.decode, texts[4:])]
 
 
 def _json(value: object) -> str:

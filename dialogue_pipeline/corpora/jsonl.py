@@ -1,6 +1,5 @@
 """Our own corpus format: JSON Lines, with a header and then one dialogue a line."""
 
-import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
@@ -10,28 +9,31 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Struct
 
-from dialogue_pipeline.corpora.columns import TRUTH
-from dialogue_pipeline.corpora.domains import read_database, read_domain, table_path
-from dialogue_pipeline.corpora.files import parse_json, read_bytes
-from dialogue_pipeline.corpora.outputs import write_json_lines
-from dialogue_pipeline.domain import (
+from dialogue_pipeline.assistant.acts_from_text import SystemActs, user_acts
+from dialogue_pipeline.assistant.format1 import upgraded_acts
+from dialogue_pipeline.core import (
     Act,
     Corpus,
+    Decision,
     Dialogue,
     Domain,
     InputError,
-    Ontology,
     Say,
     Split,
     Task,
     Turn,
     Utterance,
 )
-from dialogue_pipeline.rules.inference import SystemActs, user_acts
-from dialogue_pipeline.text.normalise import words
+from dialogue_pipeline.corpora.goals import read_goal
+from dialogue_pipeline.files.outputs import write_json_lines
+from dialogue_pipeline.files.reading import parse_json, read_bytes
+from dialogue_pipeline.tables.database import domain_of
+from dialogue_pipeline.tables.description import table_path
+from dialogue_pipeline.tables.domains import read_database, read_domain
+from dialogue_pipeline.tables.stored import FORMAT, plain_ontology, read_ontology
 
-FORMAT = 1
 SIMULATED_BESIDE_A_TABLE = 2000
+_GREETING = Decision((Act(Say.WELCOME),))
 
 
 class _Record(Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -48,10 +50,18 @@ class Header(_Record):
 
     version: int
     table: str | None = None
-    ontology: Ontology | None = None
+    ontology: dict[str, Any] | None = None
     rows: list[dict[str, str]] = []
     simulated: Annotated[int, msgspec.Meta(ge=0, le=1_000_000)] | None = None
     seed: int = 0
+
+    def domain(self) -> Domain:
+        """The one that it holds itself. Raises ValueError if that is malformed."""
+        ontology = read_ontology(self.ontology or {}, self.version)
+        if any(ontology.name_slot not in row for row in self.rows):
+            raise ValueError(f'A row has no "{ontology.name_slot}"')
+        # Any other cell would be stored and served, though nobody can ask for it.
+        return domain_of(ontology, ({s: cell for s, cell in row.items() if s in ontology.names} for row in self.rows))
 
 
 class TurnRecord(_Record):
@@ -89,7 +99,9 @@ def export(corpus: Corpus, path: str | Path, simulated: int | None = None) -> No
 
 
 def header_of(domain: Domain, simulated: int | None = None) -> Header:
-    return Header(FORMAT, None, domain.ontology, domain.database.plain_rows(), simulated)
+    return Header(
+        FORMAT, None, plain_ontology(domain.ontology, domain.database), domain.database.plain_rows(), simulated
+    )
 
 
 def records_of(corpus: Corpus) -> Iterator[DialogueRecord]:
@@ -126,20 +138,22 @@ def read(path: Path, database: Any = None) -> tuple[Domain, dict[str, tuple[Dial
     if header.table:
         domain = read_domain(path.parent / Path(header.table).expanduser(), database)
     else:
-        assert header.ontology is not None
-        slots = header.ontology.slots  # any other cell would be stored and served, though nobody can ask for it
-        rows = ({slot: cell for slot, cell in row.items() if slot in slots} for row in header.rows)
-        domain = Domain(header.ontology, rows) if database is None else read_database(database, header.ontology)
+        try:
+            domain = header.domain()
+        except ValueError as error:
+            raise InputError(f"{path}: the header's ontology and rows do not fit. {error}. Correct them.") from None
+        if database is not None:
+            domain = read_database(database, domain.ontology)
     records = ((f"{path}, line {n}", parse_json(line, DialogueRecord, path, n)) for n, line in lines)
     wanted = header.simulated if header.simulated is not None else SIMULATED_BESIDE_A_TABLE * bool(header.table)
-    return *to_splits(records, domain, header.seed), wanted
+    return *to_splits(records, domain, header.seed, header.version), wanted
 
 
 def to_splits(
-    records: Iterable[tuple[str, DialogueRecord]], domain: Domain, seed: int = 0
+    records: Iterable[tuple[str, DialogueRecord]], domain: Domain, seed: int = 0, version: int = FORMAT
 ) -> tuple[Domain, dict[str, tuple[Dialogue, ...]]]:
     """The dialogues by split, and the domain with the values that they wish for. Each record comes with its place."""
-    reader = _Reader(domain)
+    reader = _Reader(domain, version)
     splits: dict[str | None, list[Dialogue]] = {"train": [], "dev": [], "test": [], None: []}
     ids: set[str] = set()
     for number, (place, record) in enumerate(records, 1):
@@ -165,31 +179,19 @@ def _lines(path: Path) -> tuple[Header, list[tuple[int, bytes]]]:
     if isinstance(first.get("version"), int) and first["version"] > FORMAT:
         raise InputError(f"{place}: corpus format {first['version']} is newer than this release reads. Upgrade it.")
     if "version" not in first or bool(first.get("table")) == bool(first.get("ontology")):
-        raise InputError(f'{place}: the first line must be a header, such as {{"version": 1, "table": "hotels.csv"}}.')
-    header = parse_json(lines[0][1], Header, path, lines[0][0])
-    if header.ontology and any(header.ontology.name_slot not in row for row in header.rows):
-        raise InputError(f'{place}: a row has no "{header.ontology.name_slot}". Give every row its name.')
-    return header, lines[1:]
-
-
-def _spelling(value: str) -> tuple[list[str], list[str]]:
-    """What "North." shares with "north", and "mid-range" with "mid range", but not "★★" with "★" or "<5" with "5"."""
-    return words(value), [char for char in value if unicodedata.category(char)[0] == "S" or char in "*/&"]
+        raise InputError(f'{place}: the first line must be a header, such as {{"version": 2, "table": "hotels.csv"}}.')
+    return parse_json(lines[0][1], Header, path, lines[0][0]), lines[1:]
 
 
 class _Reader:
-    def __init__(self, domain: Domain) -> None:
-        self._domain, self._ontology = domain, domain.ontology
-        self._slots = {name.casefold(): s for s in self._ontology.slots for name in (self._ontology.label(s), s)}
+    def __init__(self, domain: Domain, version: int) -> None:
+        self._domain, self._ontology, self._version = domain, domain.ontology, version
+        self._slots = {name.casefold(): s for s in self._ontology.names for name in (self._ontology.label(s), s)}
         self.values: dict[str, dict[str, None]] = {slot: {} for slot in self._ontology.informable}
 
     @cached_property
     def _system_acts(self) -> SystemActs:
         return SystemActs(self._domain)
-
-    def _read_acts(self, text: str, goals: dict[str, str], entity: str | None) -> tuple[tuple[Act, ...], str | None]:
-        decision = self._system_acts.read(text, goals, entity)
-        return decision.acts, decision.entity
 
     def dialogue(self, record: DialogueRecord, id: str, place: str) -> Dialogue:
         if not record.turns:
@@ -204,26 +206,15 @@ class _Reader:
                 raise InputError(f'{where}: it has new goals or requests, but no "user". Add what the user said.')
             system = turn.system_acts
             if system is None:
-                system, offered = (
-                    self._read_acts(turn.system, earlier, entity) if turns else ((Act(Say.WELCOME),), None)
-                )
-                entity = offered or entity
+                decision = self._system_acts.read(turn.system, earlier, entity) if turns else _GREETING
+                system, entity = decision.acts, decision.entity or entity
+            elif self._version == 1:
+                system = upgraded_acts(system, self._domain)
             user = user_acts(turn.user or "", goals, earlier, requests) if turn.user_acts is None else turn.user_acts
             index = number if turn.index is None else turn.index
-            faulty = turn.faulty or not turn.system.strip()
+            faulty, is_last = turn.faulty or not turn.system.strip(), turn.user is None
             turns.append(
-                Turn(
-                    index,
-                    system,
-                    turn.system,
-                    turn.user or "",
-                    user,
-                    goals,
-                    requests,
-                    turn.speech,
-                    faulty,
-                    turn.user is None,
-                )
+                Turn(index, system, turn.system, turn.user or "", user, goals, requests, turn.speech, faulty, is_last)
             )
         task = Task(*msgspec.structs.astuple(record.task)) if record.task else None
         return Dialogue(id, tuple(turns), task, record.voice, record.simulated)
@@ -235,18 +226,11 @@ class _Reader:
         return slot
 
     def _goal(self, name: str, given: object, where: str) -> tuple[str, str]:
-        slot, value = self._slot(name, self._ontology.informable, where), " ".join(str(given).casefold().split())
-        if slot in self._ontology.negations:
-            value = TRUTH.get(value, value)
-        if not self._domain.knows(slot, value):
-            values = self._domain.database.values(slot, value) if value and slot not in self._ontology.negations else []
-            if len(values) != 1:
-                raise InputError(f'{where}: "{given}" cannot be a goal for {slot}. Give one value, or "dontcare".')
-            value = values[0]
-            if not self._domain.knows(slot, value) and any(said := _spelling(value)):
-                alike = [known for known in self._ontology.informable[slot] if _spelling(known) == said]
-                if len(alike) > 1:
-                    raise InputError(f'{where}: "{given}" could be {" or ".join(alike)}. Spell it as the table does.')
-                value = alike[0] if alike else value
-            self.values[slot][value] = None
-        return slot, value
+        slot = self._slot(name, self._ontology.informable, where)
+        try:
+            goal = read_goal(slot, str(given), self._domain)
+        except InputError as error:
+            raise InputError(f"{where}: {error}") from None
+        if not self._domain.knows(slot, goal):
+            self.values[slot][goal] = None
+        return slot, goal

@@ -5,19 +5,23 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from dialogue_pipeline.corpora import camrest, domains, dstc2, jsonl, tables, woz
+from dialogue_pipeline.core import Corpus, Domain, InputError
+from dialogue_pipeline.corpora import camrest, dstc2, jsonl, woz
 from dialogue_pipeline.corpora.cache import cached, stamps
 from dialogue_pipeline.corpora.cambridge import DATABASE
-from dialogue_pipeline.corpora.collection import Collection
+from dialogue_pipeline.corpora.collection import CollectionFile
 from dialogue_pipeline.corpora.downloads import data_folder, download_missing
-from dialogue_pipeline.corpora.store import MAGIC
-from dialogue_pipeline.domain import Corpus, Domain, InputError
+from dialogue_pipeline.files.store import MAGIC
 from dialogue_pipeline.simulation.dialogues import simulate_dialogues
+from dialogue_pipeline.tables.database import domain_of
+from dialogue_pipeline.tables.description import DOMAIN_FILE, table_path
+from dialogue_pipeline.tables.domains import read_database, read_domain
+from dialogue_pipeline.tables.grids import SUFFIXES
 
 log = logging.getLogger(__name__)
 
 NAMES = ("demo", "dstc2", "woz", "camrest676")
-DEMO = Path(__file__).parents[1] / "demo" / domains.DOMAIN_FILE
+DEMO = Path(__file__).parents[1] / "demo" / DOMAIN_FILE
 SIMULATED = {"train": 2600, "dev": 200, "test": 200}
 
 _latest: dict[tuple, Corpus] = {}  # every stage of a recipe asks for the same corpus
@@ -35,7 +39,7 @@ def load_corpus(source: Any = "demo", database: Any = None) -> Corpus:
         return _from_table("DataFrame", source, database)
     path, name = locate(source, database), str(source)
     if is_table(source):
-        return _remembered(name, [path, domains.table_path(path)], database, lambda: _from_table(name, path, database))
+        return _remembered(name, [path, table_path(path)], database, lambda: _from_table(name, path, database))
     if path.suffix.lower() == ".jsonl":
         return _remembered(name, jsonl.files_of(path), database, lambda: _from_lines(name, path, database))
     if is_collection(path):
@@ -50,7 +54,7 @@ def load_corpus(source: Any = "demo", database: Any = None) -> Corpus:
 
 def load_domain(source: str | Path) -> Domain:
     """A source's domain, without simulating any dialogues for it."""
-    domain = domains.read_domain(locate(source)) if is_table(source) else load_corpus(source).domain
+    domain = read_domain(locate(source)) if is_table(source) else load_corpus(source).domain
     if not domain.database:
         raise InputError(f"{source} has no table. Name a source that has one.")
     return domain
@@ -80,7 +84,7 @@ def locate(source: str | Path, database: Any = None) -> Path:
 def is_table(source: str | Path) -> bool:
     """Whether the source is a table, or a description of one, and so has no dialogues of its own."""
     path = Path(source)
-    plain = path.suffix.lower() in (*tables.SUFFIXES, ".xls", ".ods", ".yaml", ".yml")
+    plain = path.suffix.lower() in (*SUFFIXES, ".xls", ".ods", ".yaml", ".yml")
     return source == "demo" or (plain and path.name not in (woz.MARK, camrest.MARK))
 
 
@@ -106,7 +110,7 @@ def _remembered(name: str, files: list[Path], database: Any, read: Callable[[], 
     if not isinstance(database, str | Path | None):
         return read()
     if database:
-        files = [*files, Path(database).expanduser(), domains.table_path(Path(database).expanduser())]
+        files = [*files, Path(database).expanduser(), table_path(Path(database).expanduser())]
     key = name, str(database), *stamps(files)
     if key not in _latest:
         _latest.clear()
@@ -115,7 +119,7 @@ def _remembered(name: str, files: list[Path], database: Any, read: Callable[[], 
 
 
 def _from_table(name: str, source: Any, database: Any) -> Corpus:
-    domain = domains.read_domain(source, database)
+    domain = read_domain(source, database)
     return with_simulated(Corpus(name, domain, {}), SIMULATED["train"])
 
 
@@ -125,18 +129,18 @@ def _from_lines(name: str, path: Path, database: Any) -> Corpus:
 
 
 def _from_collection(name: str, path: Path) -> Corpus:
-    return with_simulated(Corpus.of(name, *Collection.open(path).splits()), jsonl.SIMULATED_BESIDE_A_TABLE)
+    return with_simulated(Corpus.of(name, *CollectionFile.open(path).splits()), jsonl.SIMULATED_BESIDE_A_TABLE)
 
 
 def _published(name: str, path: Path, reader: Any, files: list[Path], table: Any) -> Corpus:
     (ontology, splits), hashes = cached(path, files, lambda: reader.parse(path, files))
     default = isinstance(table, Path) and table.name == DATABASE.name and not table.exists()
     if not ontology.informable or (reader is woz and default):
-        domain = Domain(ontology)
+        domain = domain_of(ontology)
     elif not default:
-        domain = domains.read_database(table, ontology)
+        domain = read_database(table, ontology)
     else:
-        domain = Domain(ontology, dstc2.rebuild_rows(splits.get("train", ())))
+        domain = domain_of(ontology, dstc2.rebuild_rows(splits.get("train", ())))
         log.warning(
             "%s has no %s, so a database of %d venues was rebuilt from its training calls. It lacks the facts that "
             "no caller was told; pass --database for a complete one.",

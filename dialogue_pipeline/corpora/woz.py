@@ -4,11 +4,11 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from dialogue_pipeline.core import Act, Dialogue, InputError, Intent, Say, Turn
 from dialogue_pipeline.corpora.cache import Parsed
 from dialogue_pipeline.corpora.cambridge import SLOTS, restaurants
 from dialogue_pipeline.corpora.downloads import Download
-from dialogue_pipeline.corpora.files import parse_json, read_bytes
-from dialogue_pipeline.domain import Act, Dialogue, InputError, Intent, Say, Turn
+from dialogue_pipeline.files.reading import parse_json, read_bytes
 
 _HOME = "https://raw.githubusercontent.com/nmrksic/neural-belief-tracker/63b5933d867fd9dacc2bfadcc5f6be3a3ef8ee77/"
 DOWNLOADS = (

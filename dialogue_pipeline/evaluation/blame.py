@@ -3,10 +3,10 @@
 from collections.abc import Container, Iterable
 from typing import NamedTuple
 
-from dialogue_pipeline.domain import State, Turn
-from dialogue_pipeline.metrics.acts import compare_acts
-from dialogue_pipeline.metrics.responses import says_the_same
-from dialogue_pipeline.rules.replay import Trace
+from dialogue_pipeline.assistant.replay import Trace
+from dialogue_pipeline.core import State, Turn
+from dialogue_pipeline.models.metrics.acts import compare_acts
+from dialogue_pipeline.models.metrics.responses import says_the_same
 
 
 class Failure(NamedTuple):

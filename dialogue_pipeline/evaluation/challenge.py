@@ -9,12 +9,12 @@ from typing import Annotated, Any, TypeVar
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
-from dialogue_pipeline.corpora.files import parse_json, read_bytes
-from dialogue_pipeline.domain import Context, Dialogue, Domain, InputError, Intent, Reading, State
-from dialogue_pipeline.rules.replay import Trace, by_dialogue, replay
-from dialogue_pipeline.rules.update import after_user
-from dialogue_pipeline.stages.roles import TrackerStage
-from dialogue_pipeline.stages.stage import PREDICTED, Traces
+from dialogue_pipeline.assistant.replay import Trace, by_dialogue, replay
+from dialogue_pipeline.assistant.update import after_user
+from dialogue_pipeline.core import Context, Dialogue, Domain, InputError, Intent, Reading, State, plain_wishes
+from dialogue_pipeline.files.reading import parse_json, read_bytes
+from dialogue_pipeline.models.base.roles import TrackerStage
+from dialogue_pipeline.models.base.scoring import PREDICTED, Traces
 
 T = TypeVar("T")
 
@@ -128,9 +128,11 @@ def _state(turn: _Turn, domain: Domain) -> State:
     """Its goal is the one that the challenge's scorer would choose, to which no value is special."""
     state = after_user(Context(), Reading(turn.goal_labels, turn.requested_slots or {}), domain).state
     if turn.goal_labels_joint is not None:
-        return replace(state, goals=_top([(joint.slots, joint.score) for joint in turn.goal_labels_joint]) or {})
-    tops = {slot: _top(list(belief.items())) for slot, belief in turn.goal_labels.items()}
-    return replace(state, goals={slot: value for slot, value in tops.items() if value is not None})
+        goals = _top([(joint.slots, joint.score) for joint in turn.goal_labels_joint]) or {}
+    else:
+        tops = {slot: _top(list(belief.items())) for slot, belief in turn.goal_labels.items()}
+        goals = {slot: value for slot, value in tops.items() if value is not None}
+    return replace(state, frame=replace(state.frame, wishes=plain_wishes(goals)))
 
 
 def _top(hypotheses: Sequence[tuple[T, float]]) -> T | None:

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from dialogue_pipeline.corpora.files import parse_json, parse_yaml, read_bytes
-from dialogue_pipeline.corpora.outputs import reserve, write_bytes
-from dialogue_pipeline.domain import InputError
+from dialogue_pipeline.core import InputError
 from dialogue_pipeline.evaluation.files import COUNTS_FILE, METRICS_FILE, SIMULATION_FILE
 from dialogue_pipeline.evaluation.intervals import interval
 from dialogue_pipeline.evaluation.pages import write_page
+from dialogue_pipeline.files.outputs import reserve, write_bytes
+from dialogue_pipeline.files.reading import parse_json, parse_yaml, read_bytes
 
 KEYS = (
     *("joint_goal", "joint_goal_official", "request", "act_types", "response", "faithful"),

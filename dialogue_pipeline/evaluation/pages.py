@@ -5,7 +5,7 @@ from typing import Any
 
 import jinja2
 
-from dialogue_pipeline.corpora.outputs import write_bytes
+from dialogue_pipeline.files.outputs import write_bytes
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader(__package__), autoescape=True, trim_blocks=True, undefined=jinja2.StrictUndefined

@@ -7,18 +7,19 @@ from typing import Any, NamedTuple, cast
 
 from pytorch_lightning import Callback, Trainer
 
-from dialogue_pipeline.corpora.outputs import refuse_foreign, write_json, write_json_lines
-from dialogue_pipeline.domain import Dialogue, Input, System
-from dialogue_pipeline.domain.acts import raised_slots
+from dialogue_pipeline.assistant.agent import Agent
+from dialogue_pipeline.assistant.check import is_faithful
+from dialogue_pipeline.core import Dialogue, Input, System
+from dialogue_pipeline.core.acts import raised_slots
 from dialogue_pipeline.evaluation.files import FAILURES_FILE, SIMULATION_FILE, SIMULATION_FILES
 from dialogue_pipeline.evaluation.intervals import interval
-from dialogue_pipeline.rules.check import is_faithful
+from dialogue_pipeline.files.outputs import refuse_foreign, write_json, write_json_lines
+from dialogue_pipeline.models.base.scoring import PREDICTED
+from dialogue_pipeline.models.base.stage import Stage
 from dialogue_pipeline.simulation.goals import Goals
 from dialogue_pipeline.simulation.recordings import SOURCES, Recordings
 from dialogue_pipeline.simulation.speaker import Speaker
 from dialogue_pipeline.simulation.user import User
-from dialogue_pipeline.stages.stage import PREDICTED, Stage
-from dialogue_pipeline.systems.agent import Agent
 
 
 class Simulation(NamedTuple):
@@ -49,7 +50,12 @@ class Simulation(NamedTuple):
 
     def save(self, folder: Path) -> None:
         failures = (
-            {"dialogue": number, "why": user.outcome, "wishes": list(map(str, user.wishes)), "turns": turns}
+            {
+                "dialogue": number,
+                "why": user.outcome,
+                "wishes": [f"{slot}={wish}" for slot, wish in user.wishes.items()],
+                "turns": turns,
+            }
             for number, (user, turns) in enumerate(zip(self.users, self.transcripts, strict=True))
             if user.outcome != "success"
         )
@@ -78,7 +84,7 @@ def simulate(
     """
     domain, random = agent.domain, Random(seed)
     goals = Goals(domain, dialogues)
-    users = [User(goals.draw(random), goals, Random(f"{seed} {number}")) for number in range(count)]
+    users = [User(goals.draw(random), domain, Random(f"{seed} {number}")) for number in range(count)]
     recordings = Recordings(dialogues, Speaker(domain, random, split), input, random)
     transcripts: list[list[dict[str, Any]]] = [[] for _ in users]
     going = dict(enumerate(agent.greet(count)))
@@ -87,7 +93,7 @@ def simulate(
         for number, (context, reply) in going.items():
             user, true = users[number], is_faithful(reply.text, context, domain)
             # The user goes by the text: acts that it does not state, or states falsely, never reach them.
-            said = user.respond(reply.acts if true else (), context.entity)
+            said = user.respond(reply.acts if true else ())
             turn: dict[str, Any] = {"system": reply.text, "state": reply.state.goals, "rescued": reply.rescued}
             transcripts[number].append(turn)
             if user.outcome is None and reply.ended:
@@ -112,7 +118,7 @@ class SimulatedUsers(Callback):
         refuse_foreign(self.folder / name for name in SIMULATION_FILES if self.count)
 
     def on_test_epoch_end(self, trainer: Trainer, model: Any) -> None:
-        data, agent = model.data, Agent(model, model.scoring_domain)
+        data, agent = model.data, Agent(model, model.scoring.domain)
         if not isinstance(model, System) or not self.count or not agent.domain.database:
             return
         simulation = simulate(agent, data.corpus.split(data.split), self.count, data.input, data.split)

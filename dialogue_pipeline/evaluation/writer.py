@@ -8,7 +8,7 @@ import msgspec
 from pytorch_lightning import Callback, Trainer
 
 import dialogue_pipeline
-from dialogue_pipeline.corpora.outputs import refuse_foreign, write_bytes, write_json, write_json_lines
+from dialogue_pipeline.assistant.replay import Trace
 from dialogue_pipeline.evaluation.blame import blame
 from dialogue_pipeline.evaluation.challenge import RecordedTracker, tracker_output
 from dialogue_pipeline.evaluation.files import (
@@ -20,9 +20,10 @@ from dialogue_pipeline.evaluation.files import (
     TRACKER_OUTPUT_FILE,
 )
 from dialogue_pipeline.evaluation.pages import write_page
-from dialogue_pipeline.rules.replay import Trace
-from dialogue_pipeline.stages.checkpoint import describe
-from dialogue_pipeline.stages.stage import PREDICTED, Stage
+from dialogue_pipeline.files.outputs import refuse_foreign, write_bytes, write_json, write_json_lines
+from dialogue_pipeline.models.base.checkpoint import describe
+from dialogue_pipeline.models.base.scoring import PREDICTED
+from dialogue_pipeline.models.base.stage import Stage
 
 FORMAT = 1
 
@@ -77,9 +78,11 @@ class ResultWriter(Callback):
         self.on_predict_end(trainer, model)
         if "tracker" in model.roles and not isinstance(model, RecordedTracker):  # whose own file may lie right here
             # DSTC2's test archive alone has no ontology.
-            domain = data.corpus.domain if data.corpus.domain.ontology.informable else model.scoring_domain
+            domain = data.corpus.domain if data.corpus.domain.ontology.informable else model.scoring.domain
             seconds = self.ended - self.started
-            output = tracker_output(self.traces, domain, data.corpus.source, data.split, model.own_names, seconds)
+            output = tracker_output(
+                self.traces, domain, data.corpus.source, data.split, model.scoring.own_names, seconds
+            )
             write_bytes(self.folder / TRACKER_OUTPUT_FILE, msgspec.json.encode(output))
         write_page(
             self.folder / REPORT_FILE,
@@ -91,7 +94,7 @@ class ResultWriter(Callback):
             conditions=model.results,
             failures=[failure for trace in self.traces if (failure := blame(trace, scores))],
         )
-        write_bytes(self.folder / COUNTS_FILE, msgspec.json.encode(model.counts_by_dialogue()))
+        write_bytes(self.folder / COUNTS_FILE, msgspec.json.encode(model.scoring.counts_by_dialogue(model.results)))
         write_json(self.folder / METRICS_FILE, scores | {"conditions": model.results, "run": run})
 
 
@@ -103,7 +106,7 @@ def _without_assets(settings: Any) -> Any:
 
 def _prediction(trace: Trace, model: Stage) -> dict[str, Any]:
     """Only what the model itself predicts: the rest of a trace is the corpus's."""
-    corpus_names = {own: name for name, own in model.own_names.items()}
+    corpus_names = {own: name for name, own in model.scoring.own_names.items()}
     requests = sorted(corpus_names.get(slot, slot) for slot in trace.state.requests)
     fields: dict[str, dict[str, Any]] = {
         "generator": {"response": trace.response},

@@ -7,8 +7,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from dialogue_pipeline.domain import (
+from dialogue_pipeline.assistant.readings import focused, reading_of
+from dialogue_pipeline.assistant.replay import replay
+from dialogue_pipeline.assistant.update import THRESHOLD
+from dialogue_pipeline.core import (
     DONTCARE,
+    NO_WISH,
     UNHEARD,
     Act,
     Context,
@@ -20,11 +24,9 @@ from dialogue_pipeline.domain import (
     State,
     Tracker,
 )
-from dialogue_pipeline.domain.acts import raised_slots
-from dialogue_pipeline.rules.replay import replay
-from dialogue_pipeline.rules.update import THRESHOLD, focused, reading_of
+from dialogue_pipeline.core.acts import raised_slots
 
-_FAINT = 0.02
+_FAINT = 0.02  # a lesser probability is too small for a policy to act on
 
 
 class _Heard(NamedTuple):
@@ -35,7 +37,7 @@ class _Heard(NamedTuple):
     rivals: list[tuple[str, float]]
 
 
-class _Stray(NamedTuple):
+class _FalseAlarms(NamedTuple):
     """What a tracker heard in one turn that nobody said."""
 
     informs: list[tuple[Act, float]]
@@ -52,7 +54,7 @@ class Channel:
     def __init__(self, tracker: Tracker, dialogues: Sequence[Dialogue], domain: Domain, input: Input) -> None:
         self._domain = domain
         self._heard: dict[tuple, list[_Heard]] = defaultdict(list)
-        self._strays: list[_Stray] = []
+        self._false_alarms: list[_FalseAlarms] = []
         traces = replay(dialogues, domain)
         contexts = [replace(trace.decided, state=State()) for trace in traces]
         readings = tracker.track(contexts, [trace.turn.heard(input) for trace in traces], domain)
@@ -60,8 +62,8 @@ class Channel:
             self._note(trace.turn.user_acts, raised_slots(trace.turn.system_acts), reading)
 
     def read(self, context: Context, acts: Sequence[Act], random: Random) -> Reading:
-        stray = random.choice(self._strays)
-        informs, requests, intents = list(stray.informs), dict(stray.requests), dict(stray.intents)
+        unsaid = random.choice(self._false_alarms)
+        informs, requests, intents = list(unsaid.informs), dict(unsaid.requests), dict(unsaid.intents)
         clear = []
         for act in acts:
             heard = random.choice(self._heard.get(_kind(act)) or [_CLEAN])
@@ -85,8 +87,9 @@ class Channel:
                 belief = reading.beliefs.get(act.slot or "", {})
                 own = belief.get(act.value or "", 0.0)
                 rivals = [(value, p) for value, p in belief.items() if value != act.value and p > _FAINT]
-                if act.slot in self._domain.ontology.lists:
-                    own, rivals = float(act.value in reading.informed.get(act.slot, ())), []
+                if self._domain.ontology[act.slot or ""].kind.several:
+                    wish = reading.wishes.get(act.slot or "", NO_WISH)
+                    own, rivals = float(act.value in (wish.goal, *wish.all_of)), []
             elif act.type == Intent.REQUEST:
                 own = reading.requests.get(act.slot or "", 0.0)
             self._heard[_kind(act)].append(_Heard(intent, own, rivals))
@@ -99,7 +102,7 @@ class Channel:
         ]
         requests = {slot: p for slot, p in reading.requests.items() if slot not in slots and p > _FAINT}
         intents = {intent: p for intent, p in reading.intents.items() if intent not in types and p > _FAINT}
-        self._strays.append(_Stray(informs, requests, intents))
+        self._false_alarms.append(_FalseAlarms(informs, requests, intents))
 
 
 def _kind(act: Act) -> tuple:

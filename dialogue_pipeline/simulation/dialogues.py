@@ -4,13 +4,14 @@ from random import Random
 
 from msgspec.structs import replace
 
-from dialogue_pipeline.domain import DONTCARE, Act, Context, Decision, Dialogue, Domain, Intent, Say, Task, Turn
-from dialogue_pipeline.domain.acts import raised_slots
-from dialogue_pipeline.rules.advice import advice
-from dialogue_pipeline.rules.policy import RulePolicy
-from dialogue_pipeline.rules.step import act
-from dialogue_pipeline.rules.templates import render
-from dialogue_pipeline.rules.update import after_system, after_user, reading_of
+from dialogue_pipeline.assistant.advice import advice
+from dialogue_pipeline.assistant.pipeline import act
+from dialogue_pipeline.assistant.policy import RulePolicy
+from dialogue_pipeline.assistant.readings import acts_of, reading_of
+from dialogue_pipeline.assistant.update import after_system, after_user
+from dialogue_pipeline.core import DONTCARE, NO_WISH, Act, Context, Decision, Dialogue, Domain, Intent, Say, Task, Turn
+from dialogue_pipeline.core.acts import raised_slots
+from dialogue_pipeline.language.replies import render
 from dialogue_pipeline.simulation.goals import Goals
 from dialogue_pipeline.simulation.speaker import Speaker
 from dialogue_pipeline.simulation.user import User
@@ -48,7 +49,7 @@ class _Writer:
             )
             said, kind = self._detour(context), random.choice(("chat", "chat", "vague"))
             if said is None:
-                said = self._embellished(user.respond(context.acts, context.entity), context, user)
+                said = self._embellished(user.respond(context.acts), context, user)
                 if not said:
                     break
             elif any(a.type in _UPSETTING for a in said):
@@ -61,12 +62,12 @@ class _Writer:
             context = heard
             if user.outcome:
                 break
-        wishes = {str(w.slot): str(w.value) for w in user.goal.stages[-1] if w.type == Intent.INFORM}
-        task = Task(wishes, user.goal.requests, success=user.outcome == "success")
+        goals = {slot: wish.goal for slot, wish in user.goal.stages[-1].items() if wish.goal}
+        task = Task(goals, user.goal.requests, success=user.outcome == "success")
         return Dialogue(id, tuple(turns), task, VOICE, simulated=True)
 
     def _new_user(self) -> User:
-        return User(self._goals.draw(self._random), self._goals, self._random)
+        return User(self._goals.draw(self._random), self._domain, self._random)
 
     def _labelled(self, context: Context, said: tuple[Act, ...]) -> Context:
         intents = {a.type: 1.0 for a in said}
@@ -83,16 +84,13 @@ class _Writer:
         random, slot = self._random, self._random.choice(self._ontology.searchable)
         if context.state.asked or context.state.intents & {Intent.RESTART, Intent.ALTERNATIVE}:
             return None
-        wished = [w.value for w in user.wishes if w.slot == slot and w.type == Intent.INFORM] or [DONTCARE]
+        wished = user.wishes.get(slot, NO_WISH).goal or DONTCARE
         other = self._any_value(slot)
         kind = random.choice((*[Say.REQUEST] * 6, Say.CONFIRM, Say.CONFIRM, Say.SELECT))
         if kind == Say.REQUEST:
-            return tuple(
-                dict.fromkeys(
-                    (Act(kind, slot), Act(kind, random.choice((slot, slot, random.choice(self._ontology.searchable)))))
-                )
-            )
-        values = [random.choice((wished[0], wished[0], other))] if kind == Say.CONFIRM else [wished[0], other]
+            second = random.choice((slot, slot, random.choice(self._ontology.searchable)))
+            return tuple(Act(kind, asked) for asked in dict.fromkeys((slot, second)))
+        values = [random.choice((wished, wished, other))] if kind == Say.CONFIRM else [wished, other]
         return tuple(Act(kind, slot, value) for value in dict.fromkeys(values))
 
     def _detour(self, context: Context) -> tuple[Act, ...] | None:
@@ -109,19 +107,20 @@ class _Writer:
         if random.random() > 0.3:
             return None
         slot = random.choice(ontology.searchable)
-        plain = slot not in ontology.numeric and slot not in ontology.negations
-        row = self._domain.database.rows.get(context.entity or "") if Say.OFFER in types else None
+        kind = ontology[slot].kind
+        plain = not kind.implicit
+        row = self._domain.database.get(context.entity) if Say.OFFER in types else None
         options: list[tuple[Act, ...]] = [(), (), (Act(random.choice((Intent.HELLO, Intent.REPEAT, Intent.RESTART))),)]
         options += [
             (Act(Intent.REQUEST, s),) for s in raised_slots(context.acts) or [slot] if s in ontology.requestable
         ]
-        if self._ontology.numeric and (wished := self._number_wish()):
+        if ontology.scales and (wished := self._number_wish()):
             options += [wished] * 4
         if plain and Say.CONFIRM not in types:
             denial = Act(
                 Intent.DENY, slot, random.choice((context.state.goals.get(slot), None)) or self._any_value(slot)
             )
-            others = [w for w in self._goals.draw(random).stages[0] if w.slot not in (slot, ontology.name_slot)]
+            others = [act for act in self._any_wishes() if act.slot not in (slot, ontology.name_slot)]
             options += [(denial,), *[(denial, *others[:2])] * 3]
         if row is not None:
             asked = random.sample(ontology.requestable, min(len(ontology.requestable), random.choice((1, 1, 1, 2, 3))))
@@ -134,11 +133,11 @@ class _Writer:
                 (Act(random.choice((Intent.THANKS, Intent.ACKNOWLEDGE, Intent.RESTART))),),
                 (Act(Intent.ALTERNATIVE),),
             ]
-            if slot not in ontology.negations:
+            if not kind.binary:
                 options += [(Act(Intent.CONFIRM, slot, self._any_value(slot)),)] * 2
             if plain and slot in row:
-                options.append((Act(Intent.DENY, slot, random.choice(self._domain.database.values(slot, row[slot]))),))
-            if slot in ontology.lists and context.state.goals.get(slot, DONTCARE) != DONTCARE:
+                options.append((Act(Intent.DENY, slot, random.choice(kind.values(row[slot]))),))
+            if kind.several and context.state.goals.get(slot, DONTCARE) != DONTCARE:
                 options += [(Act(Intent.ALSO), Act(Intent.INFORM, slot, self._any_value(slot)))] * 4
             if ontology.name_slot in ontology.informable and random.random() < 0.3:
                 options.append((Act(Intent.DENY, ontology.name_slot, row[ontology.name_slot].casefold()),))
@@ -147,13 +146,15 @@ class _Writer:
 
     def _number_wish(self) -> tuple[Act, ...]:
         """There are many more ways to wish for a number than for a word, so they get more practice."""
+        return tuple(act for act in self._any_wishes() if act.slot in self._ontology.scales)
+
+    def _any_wishes(self) -> list[Act]:
         wishes = self._goals.draw(self._random).stages[0]
-        return tuple(wish for wish in wishes if wish.slot in self._ontology.numeric)
+        return [act for slot, wish in wishes.items() for act in acts_of(wish, self._ontology[slot])]
 
     def _questions(self, user: User) -> tuple[Act, ...]:
-        return tuple(
-            Act(Intent.REQUEST, slot) for slot in user.goal.requests[:2] if slot not in self._ontology.negations
-        )
+        slots = (slot for slot in user.goal.requests[:2] if not self._ontology[slot].kind.binary)
+        return tuple(Act(Intent.REQUEST, slot) for slot in slots)
 
     def _embellished(self, said: tuple[Act, ...], context: Context, user: User) -> tuple[Act, ...]:
         """People put more into one message than an agenda does."""
@@ -167,7 +168,7 @@ class _Writer:
             indifferent = said and said[-1].value == DONTCARE and random.random() < 0.15
             return said + (self._questions(user) if indifferent else ())
         said = tuple(a for a in said if a.type != Intent.ALTERNATIVE)
-        named, slots = wishes[0].slot == ontology.name_slot, {wish.slot for wish in (*user.wishes, *said)}
+        named, slots = wishes[0].slot == ontology.name_slot, {*user.wishes, *(act.slot for act in said)}
         if not named and random.random() < 0.15 and (free := [s for s in ontology.searchable if s not in slots]):
             said += (Act(Intent.INFORM, random.choice(free), DONTCARE),)
         if random.random() < (0.5 if named else 0.12):
@@ -175,7 +176,7 @@ class _Writer:
         old = context.state.goals.get(slot := str(wishes[0].slot), DONTCARE)
         if (
             old not in (DONTCARE, *(w.value for w in said))
-            and len(ontology.implicit_values(slot)) == 1
+            and not ontology[slot].kind.implicit
             and not named
             and random.random() < 0.15
         ):

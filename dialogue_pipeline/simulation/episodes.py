@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from random import Random
 
-from dialogue_pipeline.domain import Act, Context, Decision, Intent, Say
-from dialogue_pipeline.rules.update import after_system, after_user
+from dialogue_pipeline.assistant.update import after_system, after_user
+from dialogue_pipeline.core import Act, Context, Decision, Say
 from dialogue_pipeline.simulation.channel import Channel
 from dialogue_pipeline.simulation.goals import Goals
 from dialogue_pipeline.simulation.user import User
@@ -22,19 +22,17 @@ def reward(user: User) -> int:
 
 def play(decide: Decide, goals: Goals, channels: Sequence[Channel], count: int, random: Random) -> list[User]:
     """The users, once they have all left. The channels take turns, a dialogue each."""
-    users = [User(goals.draw(random), goals, random) for _ in range(count)]
+    users = [User(goals.draw(random), goals.domain, random) for _ in range(count)]
     contexts = dict.fromkeys(range(count), Context(acts=(Act(Say.WELCOME),)))
     while True:
         heard = {}
         for number, context in contexts.items():
             user = users[number]
-            acts = user.respond(context.acts, context.entity)
+            acts = user.respond(context.acts)
             if user.outcome is None:
-                context = after_user(
-                    context, channels[number % len(channels)].read(context, acts, random), goals.domain
-                )
-                state = context.state
-                if Intent.BYE in state.intents and not state.changed and not state.requests:
+                reading = channels[number % len(channels)].read(context, acts, random)
+                context = after_user(context, reading, goals.domain)
+                if context.state.is_done:
                     user.outcome = "the system hung up"
                 else:
                     heard[number] = context

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from random import Random
 
-from dialogue_pipeline.domain import DONTCARE, Act, Dialogue, Hypothesis, Input, Intent, Parse, Turn, Utterance
+from dialogue_pipeline.core import DONTCARE, Act, Dialogue, Hypothesis, Input, Intent, Parse, Turn, Utterance
 from dialogue_pipeline.simulation.speaker import Speaker
 
 SOURCES = "recorded", "swapped", "template"

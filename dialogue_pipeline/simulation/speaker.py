@@ -7,10 +7,9 @@ from functools import cache
 from itertools import groupby
 from random import Random
 
-from dialogue_pipeline.domain import DONTCARE, HIGHEST, LOWEST, YES, Act, Domain, Intent
-from dialogue_pipeline.rules.templates import phrase
+from dialogue_pipeline.core import DONTCARE, EXTREMES, YES, Act, Domain, Intent
+from dialogue_pipeline.language.phrases import phrase
 from dialogue_pipeline.simulation.grammar import choose, fill_in, nonsense, patterns, slip
-from dialogue_pipeline.text.matcher import EXTREMES, NUMERALS
 
 _WISHES = Intent.INFORM, Intent.DENY, *Intent.BOUNDS
 _NAMES_SLOT = re.compile(r"\{(label|is|be|being|amount)\}")
@@ -82,7 +81,7 @@ class Speaker:
         for group in groups:
             wish, kind = group[0], "apart" if group[0].slot in apart else self._kind(group)
             answers = list(raised) == [wish.slot]
-            if wish.value == DONTCARE and wish.slot in self._ontology.negations and random.random() < 0.35:
+            if wish.value == DONTCARE and self._is_binary(wish.slot) and random.random() < 0.35:
                 kind = "needless"
             if (
                 wish.slot in raised
@@ -113,17 +112,17 @@ class Speaker:
         wish, ontology = group[0], self._ontology
         if wish.type in Intent.BOUNDS:
             return "between" if len(group) > 1 else "bound"
-        if wish.value == DONTCARE or wish.slot in ontology.negations:
+        if wish.value == DONTCARE or self._is_binary(wish.slot):
             return str(wish.value)
         if wish.slot == ontology.name_slot:
             return "name"
-        if wish.slot in ontology.numeric:
-            return "extreme" if wish.value in (LOWEST, HIGHEST) else "number"
+        if wish.slot in ontology.scales:
+            return "extreme" if wish.value in EXTREMES else "number"
         return "deny" if wish.type == Intent.DENY else "value"
 
     def _requests(self, requests: list[Act]) -> str:
         random, ontology = self._random, self._ontology
-        together = [act for act in requests if act.slot not in ontology.negations]
+        together = [act for act in requests if not self._is_binary(act.slot)]
         if len(together) > 1 and random.random() < 0.8:
             labels = [self._label(str(act.slot)) for act in together]
             joint = f"{', '.join(labels[:-1])} {random.choice(('and', 'and', 'and the', ''))} {labels[-1]}"
@@ -133,11 +132,11 @@ class Speaker:
         for act in requests:
             slot = str(act.slot)
             kinds = ["request"] * 4 + ["request.one"] * (2 * (slot in ontology.searchable))
-            kinds += ["request.number"] * (slot in ontology.numeric)
-            names = ontology.label(slot), *ontology.aliases.get(slot, ())
+            kinds += ["request.number"] * (slot in ontology.scales)
+            names = ontology.label(slot), *ontology[slot].aliases
             kinds += [f"request.{name}" for name in names if f"request.{name}" in self._usual]
-            kind = "request.yes" if slot in ontology.negations else random.choice(kinds)
-            sentences.append(self._write(kind, Act(Intent.INFORM, slot, YES if slot in ontology.negations else "{}")))
+            kind = "request.yes" if self._is_binary(slot) else random.choice(kinds)
+            sentences.append(self._write(kind, Act(Intent.INFORM, slot, YES if self._is_binary(slot) else "{}")))
         return self._joined(sentences)
 
     def _joined(self, parts: list[str]) -> str:
@@ -175,12 +174,8 @@ class Speaker:
             case "patter":
                 return " ".join(self._write("patter") for _ in range(random.randint(1, 5)))
             case "spare":
-                ontology = self._ontology
-                return self._label(
-                    random.choice(
-                        [s for s in ontology.searchable if s not in ontology.negations] or [ontology.name_slot]
-                    )
-                )
+                slots = [slot for slot in self._ontology.searchable if not self._is_binary(slot)]
+                return self._label(random.choice(slots or [self._ontology.name_slot]))
         act, slot = acts[0], str(acts[0].slot)
         match name:
             case "label":
@@ -193,24 +188,27 @@ class Speaker:
                 return self._amount(slot, str(acts[-1].value), answers)
             case "limit" | "or":
                 return self._write(f"{name}.{act.type}")
-        value = act.value if slot in self._ontology.negations else self._value(slot, str(act.value))
+        value = act.value if self._is_binary(slot) else self._value(slot, str(act.value))
         return _inflected(phrase(Act(Intent.INFORM, slot, value), self._ontology), name)
+
+    def _is_binary(self, slot: str | None) -> bool:
+        return self._ontology[slot or ""].kind.binary
 
     def _label(self, slot: str) -> str:
         label = self._ontology.label(slot)
-        return self._random.choice((label, label, *self._ontology.aliases.get(slot, ())))
+        return self._random.choice((label, label, *self._ontology[slot].aliases))
 
     def _value(self, slot: str, value: str) -> str:
         random, ontology = self._random, self._ontology
-        synonyms = ontology.synonyms.get(slot, {}).get(value, ())
-        if slot in ontology.numeric and value in EXTREMES:
+        synonyms = ontology[slot].synonyms.get(value, ())
+        if slot in ontology.scales and value in EXTREMES:
             if synonyms and random.random() < 0.7:
                 return random.choice(synonyms)
-            return f"{random.choice(EXTREMES[value])} {self._label(slot)}"
+            return f"{random.choice(ontology.scales[slot].extremes[value])} {self._label(slot)}"
         if synonyms and random.random() < 0.3:
             synonym = random.choice(synonyms)
             return f"{synonym} priced" if synonym.endswith("ly") and "price" in ontology.label(slot) else synonym
-        if " " in value and slot not in ontology.numeric and random.random() < 0.1:
+        if " " in value and slot not in ontology.scales and random.random() < 0.1:
             part = max(value.split(), key=len)
             if self._word_owners[part] == 1:
                 return part
@@ -218,33 +216,31 @@ class Speaker:
             return value.removeprefix("the ")
         return slip(value, random) if random.random() < 0.04 else value
 
-    def _amount(self, slot: str, number: str, answers: bool) -> str:
+    def _amount(self, slot: str, value: str, answers: bool) -> str:
         """A number with whatever shows its slot: its unit, or its label. It stands bare only where that is clear."""
         random = self._random
         symbol, unit = self._unit(slot)
-        if number.isdigit() and int(number) < len(NUMERALS) and random.random() < 0.2:
-            number = NUMERALS[int(number)]
+        number = self._ontology.scales[slot].spoken(value, random)
         label = self._label(slot)
         forms = [f"{number} {label}", f"{number} {label.removesuffix('s')}"]
         if symbol or unit:
             spoken = f"{number} {_CURRENCIES.get(symbol, unit or symbol)}"
             forms = [f"{symbol}{number} {unit}", f"{symbol}{number}{unit if len(unit) < 4 else ''}", spoken, spoken]
-        if answers or self._only_fit(slot, number):
+        if answers or (number[0].isdigit() and self._only_fit(slot, value)):
             forms.append(number)
         return random.choice(forms)
 
-    def _only_fit(self, slot: str, number: str) -> bool:
-        others = (self._domain.database.numbers(other) for other in self._ontology.numeric if other != slot)
-        return number[0].isdigit() and not any(
-            (n <= 1.2 * float(number)).any() and (n >= float(number) / 1.5).any() for n in others
-        )
+    def _only_fit(self, slot: str, value: str) -> bool:
+        scales = self._ontology.scales
+        rivals = (other for other in scales if other != slot and scales[other].name == scales[slot].name)
+        return not any(self._domain.is_in_range(rival, value) for rival in rivals)
 
     def _find_unit(self, slot: str) -> tuple[str, str]:
         """What stands before and after the number in the column's cells, or else in its heading."""
-        symbol, *_, unit = (part.strip() for part in self._ontology.units.get(slot, "{}").split("{}"))
+        symbol, *_, unit = (part.strip() for part in self._ontology[slot].unit.split("{}"))
         if not symbol and not unit and (bracketed := re.search(r"\((.+)\)", slot)):
             unit = bracketed[1]
-        if unit in _CURRENCIES or (not symbol and not unit and "cost" in self._ontology.aliases.get(slot, ())):
+        if unit in _CURRENCIES or (not symbol and not unit and "cost" in self._ontology[slot].aliases):
             return unit or "£", ""
         return symbol, unit
 

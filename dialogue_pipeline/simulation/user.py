@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from random import Random
 
-from dialogue_pipeline.domain import DONTCARE, HIGHEST, LOWEST, Act, Intent, Say
-from dialogue_pipeline.domain.numbers import write_bound
-from dialogue_pipeline.rules.update import reading_of
-from dialogue_pipeline.simulation.goals import Goal, Goals
+from dialogue_pipeline.assistant.readings import acts_of
+from dialogue_pipeline.core import DONTCARE, NO_WISH, Act, Domain, Intent, Say, Wishes
+from dialogue_pipeline.simulation.goals import Goal
 
 PATIENCE = 2
 MAX_TURNS = 20
@@ -24,39 +23,34 @@ class User:
         unasked: How many facts they were told without asking.
     """
 
-    def __init__(self, goal: Goal, goals: Goals, random: Random) -> None:
-        self.goal, self._goals, self._random = goal, goals, random
-        self._domain = goals.domain
+    def __init__(self, goal: Goal, domain: Domain, random: Random) -> None:
+        self.goal, self._domain, self._random = goal, domain, random
         self.outcome: str | None = None
-        self.turns = self.unasked = self._stage = 0
-        self._rejects = goal.rejects
-        self._rejected: str | None = None
-        self._said: Counter[tuple] = Counter()
-        self._told: set[tuple[str | None, str | None]] = set()
-        self._asked: set[str] = set()
-        self._last: list[Act] = []
+        self.turns = 0
+        self.unasked = 0
+        # Where they are in their goal
+        self._stage = 0
+        self._will_reject = goal.rejects
+        self._statements = self._acts_for(self.wishes)
+        # What they remember of the conversation
         self._entity: str | None = None
+        self._rejected_entity: str | None = None
+        self._last_answer: list[Act] = []
+        self._times_said: Counter[tuple[Act, object]] = Counter()  # of an act, on an occasion
+        self._asked_slots: set[str] = set()
+        self._facts_told: set[tuple[str | None, str | None]] = set()  # rows and slots
 
     @property
-    def wishes(self) -> tuple[Act, ...]:
+    def wishes(self) -> Wishes:
         return self.goal.stages[self._stage]
 
-    def respond(self, acts: Sequence[Act], entity: str | None) -> tuple[Act, ...]:
-        """The answer to the system's acts about that row. It is empty when the user gives up."""
-        answer = self._react(acts, entity)
-        subject = tuple(act for act in acts if act.type == Say.CONFIRM)
-        said = []
+    def respond(self, acts: Sequence[Act]) -> tuple[Act, ...]:
+        """The answer to the system's acts. It is empty when the user gives up."""
+        answer, said = self._react(acts), []
         for act in answer:
-            key = (
-                act,
-                self._entity
-                if act.type == Intent.REQUEST
-                else subject
-                if act in (_AFFIRM, _NEGATE)
-                else self._stage * (act == _ANOTHER),
-            )
-            if self._said[key] < PATIENCE:
-                self._said[key] += 1
+            occasion = act, self._occasion(act, acts)
+            if self._times_said[occasion] < PATIENCE:
+                self._times_said[occasion] += 1
                 said.append(act)
         if self.outcome is None and (not said or (said == [_ANOTHER] and len(answer) > 1)):
             self.outcome = f"would not say {' '.join(map(str, answer))} again"
@@ -65,20 +59,27 @@ class User:
         if self.outcome not in (None, "success"):
             return ()
         self.turns += 1
-        self._last = said
-        self._asked.update(act.slot for act in said if act.type == Intent.REQUEST and act.slot)
+        self._last_answer = said
+        self._asked_slots.update(act.slot for act in said if act.type == Intent.REQUEST and act.slot)
         return tuple(said)
 
-    def start_over(self) -> None:
-        self._said.clear()
-        self._last, self._entity = [], None
+    def _occasion(self, act: Act, heard: Sequence[Act]) -> object:
+        """What makes saying the same act again a new thing to say: another row, question or goal."""
+        if act.type == Intent.REQUEST:
+            return self._entity
+        if act in (_AFFIRM, _NEGATE):
+            return tuple(question for question in heard if question.type == Say.CONFIRM)
+        return self._stage if act == _ANOTHER else None
 
-    def _react(self, acts: Sequence[Act], entity: str | None) -> list[Act]:
+    def _acts_for(self, wishes: Wishes) -> list[Act]:
+        return [act for slot, wish in wishes.items() for act in acts_of(wish, self._domain.ontology[slot])]
+
+    def _react(self, acts: Sequence[Act]) -> list[Act]:
         types = {act.type for act in acts}
         if Say.NO_MATCH in types:
             return self._after_no_match(acts, Say.EXCEPT in types)
-        if Say.OFFER in types:
-            return self._after_offer(acts, entity)
+        if offer := next((act for act in acts if act.type == Say.OFFER), None):
+            return self._after_offer(acts, offer.row)
         for act in acts:
             if act.type in (Say.CONFIRM, Say.IMPLY) and not self._is_right(act):
                 return [_NEGATE, *self._about(act.slot)]
@@ -86,89 +87,91 @@ class User:
             if act.type == Say.CONFIRM:
                 return [_AFFIRM]
             if act.type in (Say.REQUEST, Say.SELECT):
-                if self.wishes[0].slot == self._domain.ontology.name_slot:
-                    return list(self.wishes)
+                if self._domain.ontology.name_slot in self.wishes:
+                    return list(self._statements)
                 return self._about(act.slot) + (self._unsaid(act.slot)[:1] if self._random.random() < 0.15 else [])
-        if self._last and self._last[0] not in (_AFFIRM, _NEGATE) and Say.RESTART not in types:
-            return self._last
+        if self._last_answer and self._last_answer[0] not in (_AFFIRM, _NEGATE) and Say.RESTART not in types:
+            return self._last_answer
         if self._entity is not None and Say.RESTART not in types:
             return self._after_offer((), self._entity)
-        wishes = self._unsaid() or list(self.wishes)
+        wishes = self._unsaid() or list(self._statements)
         slots = {wish.slot for wish in self._random.sample(wishes, self._random.randint(1, len(wishes)))}
         return wishes if self._random.random() < 0.4 else [wish for wish in wishes if wish.slot in slots]
 
     def _after_no_match(self, acts: Sequence[Act], no_other: bool) -> list[Act]:
         for act in acts:
-            if act.type in (Say.NO_MATCH, Say.WITHOUT, Say.WITHIN) and act.slot and not self._is_right(act):
-                if act.type == Say.WITHIN and " and " in str(act.value) and len(self._about(act.slot)) == 1:
+            if act.type == Say.NO_MATCH and act.slot and not self._is_right(act):
+                if act.wish and act.wish.low and act.wish.high and len(self._about(act.slot)) == 1:
                     return [Act(Intent.INFORM, act.slot, DONTCARE)]  # only that lifts an end which they never set
                 return self._about(act.slot)
-        if not self._goals.matches(self.wishes):
+        if not self._domain.database.count(self.wishes):
             return self._advance() if self._stage + 1 < len(self.goal.stages) else self._leave()
         if no_other and self._entity and self._fits(self._entity):
-            self._rejected = None
+            self._rejected_entity = None
             return self._after_offer((), self._entity)
-        return self._unsaid() or list(self.wishes)
+        return self._unsaid() or list(self._statements)
 
     def _after_offer(self, acts: Sequence[Act], entity: str | None) -> list[Act]:
         self._entity, ontology = entity, self._domain.ontology
         for act in acts:
             if act.type in (Say.INFORM, Say.UNKNOWN):
-                self._told.add((entity, act.slot))
-                self.unasked += act.slot not in ontology.informable and act.slot not in self._asked
+                self._facts_told.add((act.row, act.slot))
+                self.unasked += act.slot not in ontology.informable and act.slot not in self._asked_slots
         if not self._fits(entity):
-            missed = {wish.slot for wish in self.wishes if entity not in self._goals.matches((wish,))}
-            extremes = [wish for wish in self.wishes if wish.value in (LOWEST, HIGHEST)]
-            return [wish for wish in self.wishes if wish.slot in missed] or extremes or list(self.wishes)
+            search = self._domain.database.search
+            missed = {slot: wish for slot, wish in self.wishes.items() if entity not in search({slot: wish})}
+            extremes = {slot: wish for slot, wish in self.wishes.items() if wish.extreme}
+            return self._acts_for(missed or extremes or self.wishes)
         if self._stage + 1 < len(self.goal.stages):
             return self._advance()
-        if self._rejects or entity == self._rejected:
-            self._rejects, self._rejected = False, entity
+        if self._will_reject or entity == self._rejected_entity:
+            self._will_reject, self._rejected_entity = False, entity
             return [_ANOTHER]
-        wanted = [Act(Intent.REQUEST, slot) for slot in self.goal.requests if (entity, slot) not in self._told]
+        wanted = [Act(Intent.REQUEST, slot) for slot in self.goal.requests if (entity, slot) not in self._facts_told]
         return (wanted if self._random.random() < 0.3 else wanted[:1]) or self._leave()
 
     def _fits(self, entity: str | None) -> bool:
-        matches, database = self._goals.matches(self.wishes), self._domain.database
-        if entity is None or entity not in matches:
-            return False
-        ranked_by = [
-            wish.slot or "" for wish in self.wishes if wish.value in (LOWEST, HIGHEST) and wish.slot in database.numeric
-        ]
-        rows = database.rows
-        return all(rows[entity].get(slot) == rows[next(iter(matches))].get(slot) for slot in ranked_by)
+        """Whether the row meets the wishes, and none that does comes nearer to an extreme."""
+        table = self._domain.database
+        matches = table.search(self.wishes)
+        ranked_by = [slot for slot, wish in self.wishes.items() if wish.extreme]
+        return entity in matches and all(
+            table.get(entity).get(slot) == table.get(next(iter(matches))).get(slot) for slot in ranked_by
+        )
 
     def _advance(self) -> list[Act]:
         before = self.wishes
         self._stage += 1
-        changed = {wish.slot for wish in set(before) ^ set(self.wishes)}
-        said = [act for slot in sorted(filter(None, changed)) for act in self._about(slot)]
+        self._statements = self._acts_for(self.wishes)
+        changed = [slot for slot in sorted(before | self.wishes) if before.get(slot) != self.wishes.get(slot)]
+        said = [act for slot in changed for act in self._about(slot)]
         for act in said:  # an earlier wish that comes back is news again
-            self._said.pop((act, 0), None)
-        return (
-            [_ANOTHER, *said] if len(said) == 1 and said[0].value != DONTCARE and self._random.random() < 0.5 else said
-        )
+            self._times_said.pop((act, None), None)
+        is_one_value = len(said) == 1 and said[0].value != DONTCARE
+        return [_ANOTHER, *said] if is_one_value and self._random.random() < 0.5 else said
 
     def _leave(self) -> list[Act]:
         self.outcome = "success"
         return [_BYE]
 
     def _about(self, slot: str | None) -> list[Act]:
-        wishes = [wish for wish in self.wishes if wish.slot == slot]
-        if not wishes and slot == self._domain.ontology.name_slot:
-            return list(self.wishes)
-        only_against = all(wish.type == Intent.DENY for wish in wishes)
-        return [Act(Intent.INFORM, slot, DONTCARE), *wishes] if only_against else wishes
+        """What they say when asked about that slot."""
+        acts = [act for act in self._statements if act.slot == slot]
+        if not acts and slot == self._domain.ontology.name_slot:
+            return list(self._statements)
+        only_against = all(act.type == Intent.DENY for act in acts)
+        return [Act(Intent.INFORM, slot, DONTCARE), *acts] if only_against else acts
 
     def _unsaid(self, apart_from: str | None = None) -> list[Act]:
-        unsaid = [wish for wish in self.wishes if not self._said[wish, 0] and wish.slot != apart_from]
-        return [wish for wish in unsaid if not apart_from or sum(w.slot == wish.slot for w in self.wishes) == 1]
+        """What they have yet to say. Beside an answer about one slot, only wishes that take a single act."""
+        unsaid = [act for act in self._statements if not self._times_said[act, None] and act.slot != apart_from]
+        return [act for act in unsaid if not apart_from or sum(a.slot == act.slot for a in self._statements) == 1]
 
     def _is_right(self, act: Act) -> bool:
         """Whether the system's view of that slot is the user's."""
-        wishes = self._about(act.slot)
-        if act.type == Say.WITHIN:
-            bound = reading_of({}, {}, {}, wishes, self._domain).bounds.get(str(act.slot))
-            return bound is not None and write_bound(bound) == act.value
-        kind = Intent.DENY if act.type == Say.WITHOUT else Intent.INFORM
-        return Act(kind, act.slot, (act.value or "").casefold()) in wishes
+        if act.wish is None:
+            return Act(Intent.INFORM, act.slot, (act.value or "").casefold()) in self._about(act.slot)
+        own, stated = self.wishes.get(act.slot or "", NO_WISH), act.wish
+        if stated.none_of:
+            return all(value.casefold() in own.none_of for value in stated.none_of)
+        return stated in own.conditions()

@@ -79,7 +79,7 @@ value.alone:
   - "{being}"
   - (the|) {value} ({label}|) (please|is fine|would be good|would be nice|sounds good|is ok|then|)
   - (how about|what about|and|try|let's try|maybe|i said|do you have|is there|are there any) (the|) {value} ({label}|) (instead|then||)
-  - (i|we) (want|need|would like|'d like|prefer|would prefer|like|love|'ll take|'ll have|am looking for) (the|some||) {value} ({label}|) (please|instead||)
+  - (i|we) (want|need|would like|'d like|prefer|would prefer|fancy|like|love|'ll take|'ll have|am looking for) (the|some||) {value} ({label}|) (please|instead||)
   - (it|the {noun}) (should|must|has to|needs to) {be}
   - (i want it to|i'd like it to|i need it to) {be}
   - (the|) {label} (should be|must be|is|has to be|:|) {value}
@@ -88,7 +88,7 @@ value.alone:
   - (in|in the|for) {value} ({label}|)
   - (no ,|no ,|no|sorry ,|no no|) (i meant|i mean|i said|i asked for|i want) (the||) {value} ({label}||)
   - no , (the|in the|||) {value} ({label}|please|then|)
-  - (i like|i love|we enjoy|definitely|probably|perhaps|still|only|just|mostly|{noun}) {value}
+  - (i like|i love|i fancy|we enjoy|definitely|probably|perhaps|still|only|just|mostly|{noun}) {value}
   - "{patter} {value} ({label}|)"
   - "{patter} {being} ({patter}|)"
   - "{value} ({label}|) {patter}"

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from dialogue_pipeline.corpora.files import parse_yaml
-from dialogue_pipeline.domain import InputError
+from dialogue_pipeline.core import InputError
+from dialogue_pipeline.files.reading import parse_yaml
 
 _PACKAGE = Path(__file__).parents[1]
 

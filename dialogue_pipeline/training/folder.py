@@ -13,11 +13,11 @@ from pytorch_lightning.callbacks import EarlyStopping, ModelCheckpoint
 from pytorch_lightning.plugins.io import TorchCheckpointIO
 from pytorch_lightning.utilities import rank_zero_only
 
-from dialogue_pipeline.corpora.outputs import note_about, remove_own, reserve, write_bytes, writing
-from dialogue_pipeline.domain import InputError
+from dialogue_pipeline.core import InputError
 from dialogue_pipeline.evaluation.files import METRICS_FILE, PREDICTIONS_FILE, SIMULATION_FILES, TEST_FILES
-from dialogue_pipeline.stages.checkpoint import KEY, MODEL_FILE, read_checkpoint
-from dialogue_pipeline.stages.stage import Stage
+from dialogue_pipeline.files.outputs import note_about, remove_own, reserve, write_bytes, writing
+from dialogue_pipeline.models.base.checkpoint import KEY, MODEL_FILE, read_checkpoint
+from dialogue_pipeline.models.base.stage import Stage
 
 _BEST, _LAST = "best.ckpt", "last.ckpt"
 _OUTPUTS = {"fit": (MODEL_FILE, _BEST, _LAST), "validate": (), "test": TEST_FILES, "predict": (PREDICTIONS_FILE,)}

@@ -13,14 +13,14 @@ from pytorch_lightning.cli import LightningArgumentParser, LightningCLI
 from pytorch_lightning.loggers import Logger, WandbLogger
 from pytorch_lightning.utilities.exceptions import MisconfigurationException
 
-from dialogue_pipeline.corpora.outputs import write_bytes
-from dialogue_pipeline.domain import InputError
+from dialogue_pipeline.core import InputError
 from dialogue_pipeline.evaluation.simulated import SimulatedUsers
 from dialogue_pipeline.evaluation.writer import ResultWriter
-from dialogue_pipeline.stages.checkpoint import find_checkpoint
-from dialogue_pipeline.stages.data import CorpusDataModule
-from dialogue_pipeline.stages.devices import check_precision, default_accelerator
-from dialogue_pipeline.stages.stage import Stage
+from dialogue_pipeline.files.outputs import write_bytes
+from dialogue_pipeline.models.base.checkpoint import find_checkpoint
+from dialogue_pipeline.models.base.data import CorpusDataModule
+from dialogue_pipeline.models.base.devices import check_precision, default_accelerator
+from dialogue_pipeline.models.base.stage import Stage
 from dialogue_pipeline.training.configs import with_shipped_configs
 from dialogue_pipeline.training.folder import RunFolder, WholeCheckpoints, reserve_once
 from dialogue_pipeline.training.ranges import check_ranges

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from dialogue_pipeline.domain import InputError
+from dialogue_pipeline.core import InputError
 
 _COUNTS = (
     *("size", "embedding_size", "hidden_size", "layers", "beam", "rows"),

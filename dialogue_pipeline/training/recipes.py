@@ -8,12 +8,12 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from dialogue_pipeline.corpora.domains import DOMAIN_FILE
-from dialogue_pipeline.corpora.files import parse_yaml, read_bytes
-from dialogue_pipeline.corpora.outputs import checksum, is_own, write_bytes
-from dialogue_pipeline.domain import InputError
-from dialogue_pipeline.stages.checkpoint import find_checkpoint
-from dialogue_pipeline.stages.stage import Stage
+from dialogue_pipeline.core import InputError
+from dialogue_pipeline.files.outputs import checksum, is_own, write_bytes
+from dialogue_pipeline.files.reading import parse_yaml, read_bytes
+from dialogue_pipeline.models.base.checkpoint import find_checkpoint
+from dialogue_pipeline.models.base.stage import Stage
+from dialogue_pipeline.tables.description import DOMAIN_FILE
 from dialogue_pipeline.training.configs import find_yaml
 from dialogue_pipeline.training.folder import RunFolder, is_first_process, reserve_once
 from dialogue_pipeline.training.lightning import StageCLI

@@ -9,8 +9,8 @@ from typing import Any
 from pytorch_lightning import Callback, Trainer
 from pytorch_lightning.loggers import WandbLogger
 
-from dialogue_pipeline.rules.replay import Trace, by_dialogue
-from dialogue_pipeline.stages.stage import PREDICTED
+from dialogue_pipeline.assistant.replay import Trace, by_dialogue
+from dialogue_pipeline.models.base.scoring import PREDICTED
 
 _DATA_FOLDER = "WANDB_DATA_DIR"
 

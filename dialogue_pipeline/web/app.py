@@ -14,8 +14,8 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 import dialogue_pipeline
-from dialogue_pipeline.corpora.store import NotStored
-from dialogue_pipeline.domain import InputError
+from dialogue_pipeline.core import InputError
+from dialogue_pipeline.files.store import NotStored
 
 MAX_BODY = 256 * 1024
 MAX_MESSAGE = 2000

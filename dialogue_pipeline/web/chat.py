@@ -8,8 +8,8 @@ import msgspec
 from fastapi import FastAPI, Response
 from pydantic import BaseModel, Field
 
-from dialogue_pipeline.domain import UNHEARD
-from dialogue_pipeline.systems.agent import Agent
+from dialogue_pipeline.assistant.agent import Agent
+from dialogue_pipeline.core import UNHEARD
 from dialogue_pipeline.web.app import MAX_MESSAGE, Body, add_page, new_app
 
 _SHOWN_ROWS = 5
@@ -25,8 +25,10 @@ class TurnRequest(Body):
 
 class TurnReply(BaseModel):
     text: str = Field(description="The reply.")
-    state: dict[str, Any] = Field(description="goals: the user's wishes by slot. requests: the slots just asked about.")
-    acts: list[dict[str, str | None]] = Field(description="What the reply expresses: each act's type, slot and value.")
+    state: dict[str, Any] = Field(
+        description="By slot, wishes and their single goals. requests: the slots asked about."
+    )
+    acts: list[dict[str, Any]] = Field(description="What the reply expresses: type, slot, value, row and wish.")
     entity: dict[str, str] | None = Field(description="The row under discussion.")
     understood: bool = Field(description="False when the message changed and asked nothing.")
     ended: bool = Field(description="True once the user has said goodbye.")
@@ -61,8 +63,8 @@ def chat_app(agent: Agent, allowed: Sequence[str] = ()) -> FastAPI:
                     for s, of in reply.state.beliefs.items()
                 },
                 "count": len(matches),
-                "columns": domain.ontology.slots,
-                "rows": [dict(domain.database.rows[key]) for key in islice(matches, _SHOWN_ROWS)],
+                "columns": domain.ontology.names,
+                "rows": [dict(domain.database.get(key)) for key in islice(matches, _SHOWN_ROWS)],
             }
         return Response(msgspec.json.encode(content), media_type="application/json")
 

@@ -6,9 +6,9 @@ from typing import Any
 
 from fastapi import APIRouter, FastAPI
 
-from dialogue_pipeline.corpora.collection import LEASE_SECONDS, Collection, Role
-from dialogue_pipeline.domain import State
+from dialogue_pipeline.core import Frame, State
 from dialogue_pipeline.web.app import Body, Name, Text, add_page, needs, new_app
+from dialogue_pipeline.web.collection import LEASE_SECONDS, Collection, Role
 
 _SHOWN_ROWS = 20
 _SUGGESTED_VALUES = 500
@@ -56,7 +56,7 @@ def collect_app(collection: Collection, allowed: Sequence[str] = (), lease_secon
 
     @api.post("/form")
     def form() -> dict[str, Any]:
-        values = {s: (*ontology.implicit_values(s), *of[:_SUGGESTED_VALUES]) for s, of in ontology.informable.items()}
+        values = {s: (*ontology[s].implicit_goals, *of[:_SUGGESTED_VALUES]) for s, of in ontology.informable.items()}
         return {
             "goals": [[slot, ontology.label(slot), list(dict.fromkeys(of))] for slot, of in values.items()],
             "requests": [[slot, ontology.label(slot)] for slot in ontology.requestable],
@@ -64,9 +64,10 @@ def collect_app(collection: Collection, allowed: Sequence[str] = (), lease_secon
 
     @api.post("/rows")
     def rows(search: Search) -> dict[str, Any]:
-        matches = domain.matches(State(collection.checked(search.goals), by_name=True))
-        found = [dict(domain.database.rows[key]) for key in islice(matches, _SHOWN_ROWS)]
-        return {"count": len(matches), "columns": ontology.slots, "rows": found}
+        wishes = {slot: ontology[slot].wish_for(goal) for slot, goal in collection.checked(search.goals).items()}
+        matches = domain.matches(State(Frame(wishes, by_name=True)))
+        found = [dict(domain.database.get(key)) for key in islice(matches, _SHOWN_ROWS)]
+        return {"count": len(matches), "columns": ontology.names, "rows": found}
 
     app.include_router(api)
     return app

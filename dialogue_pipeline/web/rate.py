@@ -7,10 +7,10 @@ from typing import Any, Literal
 import msgspec
 from fastapi import APIRouter, FastAPI
 
-from dialogue_pipeline.domain import InputError
+from dialogue_pipeline.assistant.agent import Agent
+from dialogue_pipeline.core import InputError
 from dialogue_pipeline.simulation.goals import Goals
 from dialogue_pipeline.simulation.instructions import draw_task
-from dialogue_pipeline.systems.agent import Agent
 from dialogue_pipeline.web.app import Body, Name, Text, add_page, needs, new_app
 from dialogue_pipeline.web.study import Questionnaire, Study, Talk
 

@@ -10,7 +10,7 @@ import uvicorn
 from fastapi import FastAPI
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-from dialogue_pipeline.domain import InputError
+from dialogue_pipeline.core import InputError
 
 MAX_HEAD = 64 * 1024  # bytes of address and headers; browsers and proxies send a few thousand
 REQUEST_SECONDS = 10.0  # from a request's first byte to its last

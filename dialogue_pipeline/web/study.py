@@ -11,8 +11,8 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from dialogue_pipeline.corpora.store import NotStored, Store
-from dialogue_pipeline.domain import InputError
+from dialogue_pipeline.core import InputError
+from dialogue_pipeline.files.store import NotStored, Store
 
 COMPARISONS = "naturalness", "comprehension", "preference", "performance"
 MAX_TURNS = 30

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dialogue_pipeline as dp
-from dialogue_pipeline.corpora.collection import Collection
-from dialogue_pipeline.corpora.tables import read_table
+from dialogue_pipeline.tables.grids import read_table
+from dialogue_pipeline.web.collection import Collection
 from dialogue_pipeline.web.study import Study
 from tests.conftest import ROOT
 

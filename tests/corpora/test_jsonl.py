@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 import dialogue_pipeline as dp
+from dialogue_pipeline.tables.stored import domain_json
 from tests.conftest import ROOT, run
 
 TYPED = {
@@ -25,7 +26,11 @@ def write(folder, *lines, **header):
 def test_export_loses_nothing(calls, corpus, tmp_path, refused):
     run(f"export {calls} --out {tmp_path}/all.jsonl")
     again = dp.load_corpus(tmp_path / "all.jsonl")
-    assert (again.splits, again.hashes, again.domain.json) == (corpus.splits, corpus.hashes, corpus.domain.json)
+    assert (again.splits, again.hashes, domain_json(again.domain)) == (
+        corpus.splits,
+        corpus.hashes,
+        domain_json(corpus.domain),
+    )
     assert "--overwrite" in refused(f"export {calls} --out {tmp_path}/all.jsonl")
 
 
@@ -33,7 +38,7 @@ def test_datasets_lose_nothing(corpus):
     tables = dp.to_datasets(corpus)
     assert tables["dev"][0]["turns"][0]["user"] == corpus.split("dev")[0].turns[0].transcript
     again = dp.from_datasets(tables)
-    assert (again.splits, again.domain.json) == (corpus.splits, corpus.domain.json)
+    assert (again.splits, domain_json(again.domain)) == (corpus.splits, domain_json(corpus.domain))
 
 
 def test_typed_dialogues_get_acts_splits_and_simulated_company(tmp_path, hotels_domain):
@@ -105,5 +110,5 @@ def test_cue_words_give_a_typed_turn_its_acts(tmp_path):
 
 
 def test_a_later_format_is_refused(tmp_path):
-    with pytest.raises(dp.InputError, match="format 2 is newer"):
-        dp.load_corpus(write(tmp_path, version=2))
+    with pytest.raises(dp.InputError, match="format 3 is newer"):
+        dp.load_corpus(write(tmp_path, version=3))

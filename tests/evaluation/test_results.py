@@ -7,9 +7,9 @@ import pytest
 from msgspec.structs import replace
 
 import dialogue_pipeline as dp
+from dialogue_pipeline.assistant.replay import replay
 from dialogue_pipeline.evaluation.blame import blame
 from dialogue_pipeline.evaluation.intervals import interval
-from dialogue_pipeline.rules.replay import replay
 from tests.conftest import DATA, QUIET, run, trainer
 
 

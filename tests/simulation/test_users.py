@@ -16,38 +16,38 @@ THAI = dp.Act("inform", "food", "thai")
 
 
 def user_for(corpus):
-    user = User(Goal(((THAI,),), ("phone",), False), Goals(corpus.domain), Random(0))
-    assert user.respond([dp.Act("welcomemsg")], None) == (THAI,)
+    user = User(Goal(({"food": dp.Wish(("thai",))},), ("phone",), False), corpus.domain, Random(0))
+    assert user.respond([dp.Act("welcomemsg")]) == (THAI,)
     return user
 
 
 def test_a_user_says_a_thing_twice_and_then_leaves(corpus):
     user = user_for(corpus)
-    assert user.respond([dp.Act("repeat")], None) == (THAI,)
-    assert user.respond([dp.Act("repeat")], None) == ()
+    assert user.respond([dp.Act("repeat")]) == (THAI,)
+    assert user.respond([dp.Act("repeat")]) == ()
     assert user.outcome.startswith("would not say")
 
 
 def test_a_user_corrects_and_is_satisfied_only_by_the_right_row(corpus):
-    user, phone = user_for(corpus), dp.Act("inform", "phone", "1")
-    assert user.respond([dp.Act("expl-conf", "area", "north")], None) == (
+    user, phone = user_for(corpus), lambda row: dp.Act("inform", "phone", "1", row)
+    assert user.respond([dp.Act("expl-conf", "area", "north")]) == (
         dp.Act("negate"),
         dp.Act("inform", "area", "dontcare"),
     )
-    assert user.respond([dp.Act("offer", "name", "jade heron"), phone], "jade heron") == (THAI,)
+    assert user.respond([dp.Act("offer", "name", "jade heron", "jade heron"), phone("jade heron")]) == (THAI,)
     assert user.unasked == 1
-    offer = dp.Act("offer", "name", "baan sorrel")
-    assert user.respond([offer], "baan sorrel") == (dp.Act("request", "phone"),)
-    assert user.respond([offer, phone], "baan sorrel") == (dp.Act("bye"),)
+    offer = dp.Act("offer", "name", "baan sorrel", "baan sorrel")
+    assert user.respond([offer]) == (dp.Act("request", "phone"),)
+    assert user.respond([offer, phone("baan sorrel")]) == (dp.Act("bye"),)
     assert user.outcome == "success"
 
 
 def test_goals_come_in_the_stated_shares(corpus):
     goals, random, seen = Goals(corpus.domain, corpus.split("train")), Random(0), Counter()
     for goal in (goals.draw(random) for _ in range(3000)):
-        seen["by name"] += goal.stages[0][0].slot == "name"
-        seen["hopeless"] += not goals.matches(goal.stages[-1])
-        seen["falls back"] += len(goal.stages) > 1 and not goals.matches(goal.stages[0])
+        seen["by name"] += "name" in goal.stages[0]
+        seen["hopeless"] += not corpus.domain.database.count(goal.stages[-1])
+        seen["falls back"] += len(goal.stages) > 1 and not corpus.domain.database.count(goal.stages[0])
         seen["rejects"] += goal.rejects
     expected = {"by name": 0.05, "hopeless": 0.05, "falls back": 0.3, "rejects": 0.2}
     assert {key: count / 3000 for key, count in seen.items()} == pytest.approx(expected, abs=0.03)

@@ -8,7 +8,7 @@ import pytest
 import torch
 
 import dialogue_pipeline as dp
-from dialogue_pipeline.stages.stage import Stage
+from dialogue_pipeline.models.base.stage import Stage
 from dialogue_pipeline.training.configs import shipped
 from dialogue_pipeline.training.lightning import StageCLI
 from dialogue_pipeline.training.recipes import read_recipe

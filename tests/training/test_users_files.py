@@ -12,7 +12,7 @@ import pytest
 import pytorch_lightning as pl
 
 import dialogue_pipeline as dp
-from dialogue_pipeline.stages.stage import Stage
+from dialogue_pipeline.models.base.stage import Stage
 from tests.conftest import QUIET, ROOT, TINY, run, trainer
 
 INNS = "name,area,phone\nAlder,north,01\nBirch,south,02\nCedar,north,03\n"

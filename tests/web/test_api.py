@@ -10,9 +10,9 @@ import httpx
 import pytest
 
 import dialogue_pipeline as dp
-from dialogue_pipeline.corpora.collection import Collection
 from dialogue_pipeline.web.chat import chat_app
 from dialogue_pipeline.web.collect import collect_app
+from dialogue_pipeline.web.collection import Collection
 from dialogue_pipeline.web.study import sign_test
 
 

@@ -7,9 +7,9 @@ from playwright.sync_api import expect
 
 import dialogue_pipeline as dp
 from dialogue_pipeline.corpora import jsonl
-from dialogue_pipeline.corpora.collection import Collection
 from dialogue_pipeline.web.chat import chat_app
 from dialogue_pipeline.web.collect import collect_app
+from dialogue_pipeline.web.collection import Collection
 from dialogue_pipeline.web.rate import study_app
 from dialogue_pipeline.web.study import Study
 from tests.conftest import QUIET, run

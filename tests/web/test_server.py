@@ -102,13 +102,13 @@ def test_a_context_that_no_conversation_gives_is_refused(context, message, hotel
 
 class Refusing:
     def track(self, contexts, utterances, domain):
-        return [dp.Reading(excluded={"price": (said.hypotheses[0].text,)}) for said in utterances]
+        return [dp.Reading(wishes={"price": dp.Wish(none_of=(said.hypotheses[0].text,))}) for said in utterances]
 
 
 def test_a_conversation_never_outgrows_its_own_context(hotels_domain):
     agent = dp.Agent(dp.PipelineSystem(Refusing(), dp.RulePolicy(), dp.TemplateGenerator()), hotels_domain)
     context = agent.start({"state": {"beliefs": {"price": dict.fromkeys(NUMBERS, 1e-5)}}}).context
-    assert len(context["state"]["beliefs"]["price"]) == 200
+    assert len(context["state"]["frame"]["beliefs"]["price"]) == 200
     for price in range(100, 230):
         chat = agent.start(context)
         excluded, context = chat.say(str(price)).state.excluded["price"], chat.context

@@ -22,7 +22,8 @@ function explain({ explanation, acts, state }) {
     [element("span", {}, `${name} (${value.toFixed(2)})`), element("meter", { value, ariaLabel: name })]);
   $("beliefs").replaceChildren(...(cells.length ? cells : ["No wishes."]));
   showRows(explanation);
-  const written = ({ type, slot, value }) => `${type}(${slot ?? ""}${value === null ? "" : "=" + value})`;
+  const written = ({ type, slot, value, wish }) =>
+    `${type}(${[slot, wish ? JSON.stringify(wish) : value].filter((part) => part !== null).join("=")})`;
   $("acts").replaceChildren(...acts.map((act) => element("code", {}, written(act))));
 }
 

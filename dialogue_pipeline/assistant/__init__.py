@@ -1,0 +1,1 @@
+"""One turn of a conversation, without torch: the state update, the rule stages and the reply check."""

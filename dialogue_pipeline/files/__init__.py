@@ -1,0 +1,1 @@
+"""Reading and writing files so that errors name them and nothing is lost."""

@@ -1,0 +1,53 @@
+"""Reading files, with errors that name them."""
+
+import re
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+import yaml
+
+from dialogue_pipeline.core import InputError
+
+T = TypeVar("T")
+
+_BOM = b"\xef\xbb\xbf"
+_COMMENT_HEADER = re.compile(rb"\A(?:\s*#[^\n]*\n)+")
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}). Check the path.") from None
+
+
+def parse_json(content: bytes, kind: type[T], name: str | Path, line: int | None = None) -> T:
+    """Decode UTF-8 JSON of that type: a file, or that line of it. The Cambridge corpora open with `#` lines."""
+    place = f"{name}, line {line}" if line else name
+    body = _COMMENT_HEADER.sub(b"", content.removeprefix(_BOM))
+    try:
+        return msgspec.json.decode(body, type=kind)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{place}: unexpected content. {error}. Correct it, or get the file again.") from None
+    except RecursionError:
+        raise too_deep(place) from None
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        if not line and (offset := re.search(r"\(byte (\d+)\)", str(error))):
+            line = content.count(b"\n", 0, len(content) - len(body) + int(offset[1])) + 1
+            place = f"{name}, line {line}"
+        raise InputError(f"{place}: not valid UTF-8 JSON ({error}). Correct it, or get the file again.") from None
+
+
+def parse_yaml(path: Path, kind: type[T], fix: str = "Correct it.") -> T:
+    """Every scalar is read as text, so that "no" and 007 stay what the user typed."""
+    try:
+        return msgspec.convert(yaml.load(read_bytes(path), yaml.BaseLoader), kind, strict=False)
+    except (yaml.YAMLError, msgspec.ValidationError) as error:
+        raise InputError(f"{path}: {error}. {fix}") from None
+    except RecursionError:
+        raise too_deep(path) from None
+
+
+def too_deep(place: str | Path) -> InputError:
+    return InputError(f"{place}: lists or objects are nested too deeply. Check its brackets, or name another file.")

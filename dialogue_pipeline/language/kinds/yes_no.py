@@ -1,0 +1,63 @@
+"""A column that says whether a row has something: Parking."""
+
+import re
+from collections import Counter
+
+from msgspec.structs import replace
+
+from dialogue_pipeline.core import NO, YES, CellError, Kind, Slot
+
+_TRUTH = dict.fromkeys(("yes", "y", "true", "1", "x", "✓", "✔"), YES) | dict.fromkeys(
+    ("no", "n", "false", "0", "✗"), NO
+)
+
+# These words are model-written.
+_ALIASES = {
+    "pets": ("dogs", "cats", "animals"),
+    "parking": ("car park",),
+    "wifi": ("wi-fi", "internet"),
+    "bikes": ("bicycles",),
+}
+_ADJECTIVE = re.compile(r".*(friendly|[ai]ble|proof|less|ed|ant|ic|al|ive|ian|free|ready|open|new|in stock|vegan)")
+_PERMITTED = re.compile(
+    r"(?:allows? )?(pets?|dogs?|cats?|children|kids|smoking|bikes?)|allows? (.+)|(.+) (?:allowed|welcome|ok)"
+)
+
+
+class YesNo(Kind):
+    name = "yes-no"
+    precedence = 40  # a column of 0 and 1 is not one of numbers
+    implicit = (YES, NO)
+    binary = True
+
+    def fits(self, label: str, cells: Counter[str]) -> bool:
+        return cells.keys() <= _TRUTH.keys() and cells.keys() not in ({"1"}, {"0"})
+
+    def tidy(self, cells: list[str]) -> list[str]:
+        if odd := next((cell for cell in cells if cell and cell.casefold() not in _TRUTH), None):
+            raise CellError(odd, "is not a yes or a no. Write yes or no, or leave it empty.")
+        return [_TRUTH.get(cell.casefold(), "") for cell in cells]
+
+    def values(self, cell: str) -> list[str]:
+        return [_TRUTH[cell.casefold()]] if cell.casefold() in _TRUTH else []
+
+    def worded(self, slot: Slot) -> Slot:
+        """It is called by the thing that it is about: "Pets allowed" is pets."""
+        thing, yes, no = _phrases(slot.label)
+        heading = (slot.label,) if slot.label != thing else ()
+        aliases = (*heading, *_ALIASES.get(thing, ()))
+        return replace(slot, label=thing, aliases=aliases, say=yes, say_no=no, synonyms={})
+
+
+def _phrases(label: str) -> tuple[str, str, str]:
+    """What the column is about, and how to say yes and no."""
+    if permitted := _PERMITTED.fullmatch(label):
+        thing = next(filter(None, permitted.groups()))
+        return thing, f"allows {thing}", f"does not allow {thing}"
+    thing = re.sub("^(has|have|with|is) ", "", label)
+    if label.startswith("is ") or (thing == label and _ADJECTIVE.fullmatch(label)):
+        return thing, f"is {thing}", f"is not {thing}"
+    return thing, f"has {thing}", f"has no {thing}"
+
+
+KIND = YesNo()

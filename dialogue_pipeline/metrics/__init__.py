@@ -1,1 +1,0 @@
-"""Corpus metrics, as torchmetrics."""

@@ -1,0 +1,1 @@
+"""The Lightning side: every learned stage and system."""

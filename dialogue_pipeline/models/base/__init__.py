@@ -1,0 +1,1 @@
+"""What every learned stage shares: the base classes, their data, scoring and checkpoints."""

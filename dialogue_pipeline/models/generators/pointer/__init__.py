@@ -1,0 +1,1 @@
+"""The pointer generator of Pang (2019)."""

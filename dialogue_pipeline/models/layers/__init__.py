@@ -1,0 +1,1 @@
+"""Plain torch modules and the tokenizer, which know nothing of dialogue."""

@@ -1,0 +1,1 @@
+"""Scores of states, acts and sentences."""

@@ -1,0 +1,1 @@
+"""Whole systems: pipelines of stages, and end-to-end networks."""

@@ -1,0 +1,1 @@
+"""The copy network of Eric and Manning (2017)."""

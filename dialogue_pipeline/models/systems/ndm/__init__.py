@@ -1,0 +1,1 @@
+"""The end-to-end system of Wen et al. (2017)."""

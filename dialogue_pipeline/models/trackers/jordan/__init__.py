@@ -1,0 +1,1 @@
+"""The trackers of Wen et al. (2017)."""

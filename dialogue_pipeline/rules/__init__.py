@@ -1,1 +1,0 @@
-"""Everything in a turn that needs no learning."""

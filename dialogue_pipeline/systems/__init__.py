@@ -1,1 +1,0 @@
-"""Whole systems, and talking to them."""

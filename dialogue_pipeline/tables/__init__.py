@@ -1,0 +1,1 @@
+"""Reading users' tables, working out their columns, and searching them."""

@@ -1,1 +1,0 @@
-"""Normalising, finding values in text, delexicalising and tokenizing."""
