@@ -116,7 +116,7 @@ def test_which_headings_are_private(heading, tmp_path):
 def test_an_ignored_column_names_neither_the_rows_nor_their_kind(tmp_path):
     (tmp_path / "inns.csv").write_text("Name,Inn,Area,Type\nXYZZY 1,Alder,north,XYZZY\nXYZZY 2,Birch,south,XYZZY\n")
     (tmp_path / "domain.yaml").write_text("table: inns.csv\ncolumns: {Name: {role: ignore}, Type: {role: ignore}}")
-    assert "xyzzy" not in load_domain(tmp_path / "domain.yaml").json.lower()
+    assert "xyzzy" not in domain_json(load_domain(tmp_path / "domain.yaml")).lower()
 
 
 def test_a_corpus_keeps_no_cell_that_its_ontology_lacks(tmp_path):
