@@ -16,7 +16,7 @@ from dialogue_pipeline.language.phrasebook import LABEL
 
 _QUESTION = re.compile(r"\b(is (it|that|this)|does (it|that|this)|do they|are they)\b")
 _SIMILAR = 0.82  # one wrong letter in six
-_INDIFFERENCE_REACH = 20  # characters before a value, in which "don't care" is no refusal of it
+_INDIFFERENCE_REACH = 4  # words before a value, in which "don't care" is no refusal of it
 
 
 class KeywordTracker:
@@ -109,8 +109,8 @@ def _owner(match: Match, matches: list[Match], labels: list[Match], raised: tupl
 def _role(sentence: list[str], match: Match, domain: Domain) -> str:
     if match.kind == "number" and (bound := limit(sentence, match.start, match.end)):
         return bound
-    before = " ".join(sentence[: match.start])
-    is_indifferent = "plain" in indifference(before[-_INDIFFERENCE_REACH:].split())
-    if is_negated(sentence[: match.start]) and not is_indifferent:
+    before = sentence[: match.start]
+    if is_negated(before) and "plain" not in indifference(before[-_INDIFFERENCE_REACH:]):
         return Intent.DENY
-    return Intent.CONFIRM if _QUESTION.search(before) and match.slot != domain.ontology.name_slot else Intent.INFORM
+    is_question = _QUESTION.search(" ".join(before)) and match.slot != domain.ontology.name_slot
+    return Intent.CONFIRM if is_question else Intent.INFORM

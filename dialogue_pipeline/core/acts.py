@@ -26,6 +26,11 @@ class Act(Struct, frozen=True, array_like=True, gc=False):
     row: str | None = None
     wish: Wish | None = None
 
+    @property
+    def form(self) -> str:
+        """Its type and, if it holds a wish, the sort of wish. Models take this as a feature."""
+        return self.type if self.wish is None else f"{self.type} {'range' if self.wish.has_range else 'choice'}"
+
     def __str__(self) -> str:
         about = (part for part in (self.slot, self.wish or self.value) if part is not None)
         return f"{self.type}({'='.join(map(str, about))})"

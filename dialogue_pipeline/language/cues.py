@@ -21,7 +21,8 @@ NEGATIONS = DENIALS.union(_REFUSALS.split()) - {"no"}
 OTHERS = frozenset({"other", "others", "else", "more", "another"})
 
 _NOT = f"(?:{'|'.join(sorted(DENIALS))})"
-_NEGATED = re.compile(rf"\b(?:{'|'.join(sorted(NEGATIONS))}|anything but)(?: want| like)?(?: \w+){{0,2}}$")
+_WITH_VERB = rf"(?:{_CONTRACTED.replace(' ', '|')}) \w+"
+_NEGATED = re.compile(rf"\b(?:{_WITH_VERB}|{'|'.join(sorted(NEGATIONS))}|anything but)(?: \w+){{0,2}}$")
 
 
 def is_negated(before: Sequence[str]) -> bool:

@@ -14,7 +14,7 @@ _SYNONYMS = (
     "cheap, inexpensive, budget, affordable, low priced, low cost, economical, bargain",
     "moderate, moderately, medium, mid range, mid priced, reasonably priced, average priced, medium priced, "
     "not too expensive",
-    "expensive, pricey, pricy, costly, upscale, upmarket, high end, high priced, fancy, posh, luxury",
+    "expensive, pricey, pricy, costly, upscale, upmarket, high end, high priced, posh, luxury",
     "centre, center, central, downtown, centrally",
     *(f"{side}, {side}ern" for side in ("north", "south", "east", "west")),
     "small, little, compact",

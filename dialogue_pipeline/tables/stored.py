@@ -36,6 +36,9 @@ def read_domain_json(text: str) -> Domain:
     if isinstance(stored, _Domain):
         return domain_of(read_ontology(stored.ontology, stored.version), stored.rows)
     ontology, rows = stored
+    # Format 1's trackers never learned to tell the verb in "I fancy Thai" from this guessed synonym.
+    for synonyms in ontology.get("synonyms", {}).values():
+        synonyms.update({value: [word for word in words if word != "fancy"] for value, words in synonyms.items()})
     return domain_of(read_ontology(ontology, 1), rows)
 
 

@@ -13,7 +13,7 @@ import dialogue_pipeline
 from dialogue_pipeline.core import Generator, InputError, Policy, Tracker
 
 KEY = "dialogue_pipeline"
-FORMAT = 2  # it differs from 1 only in how the domain is written
+FORMAT = 2
 MODEL_FILE = "model.ckpt"
 
 Spec = dict[str, Any]
@@ -55,6 +55,17 @@ def manifest(checkpoint: Any, name: str | Path) -> dict[str, Any]:
             "Upgrade dialogue-pipeline."
         )
     return entry
+
+
+def upgraded(data: Any) -> Any:
+    """A model's spec from format 1, whose features name two types of act that are now forms of "no match"."""
+    if isinstance(data, dict):
+        return {key: upgraded(value) for key, value in data.items()}
+    if isinstance(data, list):
+        return list(map(upgraded, data))
+    if isinstance(data, str) and data.startswith("said canthelp.with"):
+        return data.replace(".within", " range").replace(".without", " choice")
+    return data
 
 
 def describe(stage: object) -> Spec:

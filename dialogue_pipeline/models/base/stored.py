@@ -73,7 +73,8 @@ class StoredModule(LightningModule):
         stored, ours = entry["model"]["class_path"], format.describe(self)["class_path"]
         if stored != ours:
             raise InputError(f"{name} holds a {stored}, not a {ours}. Name the checkpoint of this model.")
-        self.restore(entry["model"], read_domain_json(entry["domain"]))
+        spec = format.upgraded(entry["model"]) if entry["format"] == 1 else entry["model"]
+        self.restore(spec, read_domain_json(entry["domain"]))
         self.run = self.run | entry["run"]
 
     @classmethod

@@ -11,7 +11,7 @@ _NOTHING = [(0.0, ""), (0.0, "")]
 def situation_symbols(situation: Situation) -> list[str]:
     """The system's previous acts, the user's acts, the state, and what the database says about it."""
     context, state, ontology = situation.context, situation.state, situation.domain.ontology
-    symbols = sorted({f"said {act.type} {act.slot or ''}" for act in context.acts})
+    symbols = sorted({f"said {act.form} {act.slot or ''}" for act in context.acts})
     symbols += [f"user {intent}" for intent in sorted(state.intents)]
     for slot in ontology.informable:
         if slot in situation.goals:

@@ -138,11 +138,12 @@ class EvidenceGatherer:
         proposed = []
         answer = [pair for pair in turn.items() if pair[1] > 0.15 and pair[0].startswith((WORDING, _CUE, "slu"))]
         for act in acts:
-            symbol = f"said {act.type}"
-            turn[symbol] = 1.0
+            symbol = f"said {act.form}"
+            turn[f"said {act.type}"] = turn[symbol] = 1.0
             if act.slot is not None:
                 about[act.slot, LABEL][symbol] = 1.0
-                value = DONTCARE if act.type == Say.RELAX else (act.value or "").casefold()
+                stated = "".join(act.wish.none_of[:1]) if act.wish else act.value or ""
+                value = DONTCARE if act.type == Say.RELAX else stated.casefold()
                 if self.domain.knows(act.slot, value):
                     about[act.slot, value][f"{symbol} value"] = 1.0
                     if act.type in (Say.CONFIRM, Say.IMPLY, Say.SELECT):
