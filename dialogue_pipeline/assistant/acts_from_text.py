@@ -14,46 +14,43 @@ def user_acts(text: str, goals: dict[str, str], earlier: dict[str, str], request
     return (*map(Act, cued_intents(text)), *informs, *(Act(Intent.REQUEST, slot) for slot in requests))
 
 
-class SystemActs:
-    """Reads the acts off a system's sentence by the names, values and labels in it. They may well be false."""
+def system_acts(text: str, goals: dict[str, str], entity: str | None, domain: Domain) -> Decision:
+    """Reads the acts off a system's sentence by the names, values and labels in it. They may well be false.
 
-    def __init__(self, domain: Domain) -> None:
-        self._domain, self._split = domain, splitter(domain)
+    `goals` and `entity` are the wishes and the row under discussion when the sentence was said.
+    """
+    ontology = domain.ontology
+    found, plain = splitter(domain)(text), set(words(text))
+    stated = list(dict.fromkeys((word.slot, word.value) for word in found if word.slot and word.value))
+    names = [value for slot, value in stated if slot == ontology.name_slot]
+    wishes = [(slot, value) for slot, value in stated if slot in ontology.searchable]
+    facts = [(slot, value) for slot, value in stated if slot not in ontology.informable]
+    labels = dict.fromkeys(word.slot for word in found if word.slot in ontology.searchable and not word.value)
+    requests = [Act(Say.REQUEST, slot) for slot in labels if "?" in text and slot not in {*goals, *dict(wishes)}]
 
-    def read(self, text: str, goals: dict[str, str], entity: str | None) -> Decision:
-        """`goals` and `entity` are the wishes and the row under discussion when the sentence was said."""
-        ontology = self._domain.ontology
-        found, plain = self._split(text), set(words(text))
-        stated = list(dict.fromkeys((word.slot, word.value) for word in found if word.slot and word.value))
-        names = [value for slot, value in stated if slot == ontology.name_slot]
-        wishes = [(slot, value) for slot, value in stated if slot in ontology.searchable]
-        facts = [(slot, value) for slot, value in stated if slot not in ontology.informable]
-        labels = dict.fromkeys(word.slot for word in found if word.slot in ontology.searchable and not word.value)
-        requests = [Act(Say.REQUEST, slot) for slot in labels if "?" in text and slot not in {*goals, *dict(wishes)}]
+    if names or facts:
+        return _about_row(names[0] if names else None, wishes + facts, entity, domain)
+    hopeless = not domain.database.count(plain_wishes(goals))
+    if DENIALS & plain and (wishes or hopeless):
+        acts = [Act(Say.NO_MATCH, slot, value) for slot, value in wishes or goals.items()]
+        excepted = [Act(Say.EXCEPT, ontology.name_slot, _name(entity, domain))] if OTHERS & plain and entity else []
+        return Decision((*acts, *excepted))
+    if hopeless or any(goals.get(slot) != value for slot, value in wishes):  # "there are several ..."
+        return Decision((Act(Say.OTHER), *requests))
+    asks = Say.CONFIRM if not requests and "?" in text else Say.IMPLY
+    return Decision((*(Act(asks, *wish) for wish in wishes), *requests) or (Act(Say.OTHER),))
 
-        if names or facts:
-            return self._about_row(names[0] if names else None, wishes + facts, entity)
-        hopeless = not self._domain.database.count(plain_wishes(goals))
-        if DENIALS & plain and (wishes or hopeless):
-            acts = [Act(Say.NO_MATCH, slot, value) for slot, value in wishes or goals.items()]
-            excepted = [Act(Say.EXCEPT, ontology.name_slot, self._name(entity))] if OTHERS & plain and entity else []
-            return Decision((*acts, *excepted))
-        if hopeless or any(goals.get(slot) != value for slot, value in wishes):  # "there are several ..."
-            return Decision((Act(Say.OTHER), *requests))
-        asks = Say.CONFIRM if not requests and "?" in text else Say.IMPLY
-        return Decision((*(Act(asks, *wish) for wish in wishes), *requests) or (Act(Say.OTHER),))
 
-    def _about_row(self, name: str | None, stated: list[tuple[str, str]], entity: str | None) -> Decision:
-        """The row that is named, or else the one under discussion. A value that it has is spelt as in its cell."""
-        ontology = self._domain.ontology
-        key = entity if name is None or self._name(entity) == name else self._domain.key_of(name)
-        row, acts = self._domain.database.get(key), []
-        for slot, value in [(ontology.name_slot, name), *stated] if name else stated:
-            is_true = slot in row and value in ontology[slot].kind.values(row[slot])
-            acts.append(
-                Act(Say.OFFER if slot == ontology.name_slot else Say.INFORM, slot, row[slot] if is_true else value)
-            )
-        return Decision(tuple(acts), key)
+def _about_row(name: str | None, stated: list[tuple[str, str]], entity: str | None, domain: Domain) -> Decision:
+    """The row that is named, or else the one under discussion. A value that it has is spelt as in its cell."""
+    ontology = domain.ontology
+    key = entity if name is None or _name(entity, domain) == name else domain.key_of(name)
+    row, acts = domain.database.get(key), []
+    for slot, value in [(ontology.name_slot, name), *stated] if name else stated:
+        is_true = slot in row and value in ontology[slot].kind.values(row[slot])
+        acts.append(Act(Say.OFFER if slot == ontology.name_slot else Say.INFORM, slot, row[slot] if is_true else value))
+    return Decision(tuple(acts), key)
 
-    def _name(self, key: str | None) -> str:
-        return self._domain.database.get(key).get(self._domain.ontology.name_slot, key or "").casefold()
+
+def _name(key: str | None, domain: Domain) -> str:
+    return domain.database.get(key).get(domain.ontology.name_slot, key or "").casefold()

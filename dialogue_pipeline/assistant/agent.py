@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import msgspec
 
@@ -38,11 +38,14 @@ class Reply:
     rescued: Rescue | None = None
 
     def to_plain(self) -> dict[str, Any]:
-        state = self.state
+        acts = []
+        for act in self.acts:
+            wish = {"wish": _plain(act.wish)} if act.wish else {}
+            acts.append({"type": act.type, "slot": act.slot, "value": act.value} | wish)
         return {
             "text": self.text,
-            "state": {"goals": state.goals, "wishes": _plain(state.wishes), "requests": sorted(state.requests)},
-            "acts": [_plain(msgspec.structs.asdict(act)) for act in self.acts],
+            "state": {"goals": self.state.goals, "requests": sorted(self.state.requests)},
+            "acts": acts,
             "entity": None if self.entity is None else dict(self.entity),
             "understood": self.understood,
             "ended": self.ended,
@@ -89,7 +92,7 @@ class Conversation:
     @property
     def context(self) -> dict[str, Any]:
         """The conversation so far as JSON data, for `Agent.start`."""
-        return _plain(self._context, "deterministic")
+        return _plain(self._context)
 
     def say(self, message: Message) -> Reply:
         """Answer typed text, or a recogniser's n-best list of (text, probability) pairs."""
@@ -97,8 +100,8 @@ class Conversation:
         return reply
 
 
-def _plain(value: object, order: Literal["deterministic"] | None = None) -> Any:
-    return msgspec.json.decode(msgspec.json.encode(value, order=order))
+def _plain(value: object) -> Any:
+    return msgspec.json.decode(msgspec.json.encode(value, order="deterministic"))
 
 
 def load(path: str | os.PathLike, database: str | Path | None = None, trust: bool = False) -> Agent:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec.structs import replace
 
-from dialogue_pipeline.assistant.format1 import Context1
+from dialogue_pipeline.assistant.format1 import upgraded_context
 from dialogue_pipeline.assistant.update import LISTING_PARTS, MAX_LISTED, listed_values
 from dialogue_pipeline.core import NO_WISH, UNHEARD, Act, Context, Domain, End, Frame, InputError, Say, Wish
 
@@ -47,7 +47,7 @@ def read_context(plain: Any, domain: Domain) -> Context:
 
 def _decoded(plain: Any, domain: Domain) -> Context:
     if isinstance(plain, Mapping) and plain.get("version", 1) == 1:
-        return msgspec.convert(plain, Context1).upgraded(domain)
+        return upgraded_context(plain, domain)
     return msgspec.convert(plain, Context)
 
 
@@ -100,14 +100,12 @@ def _probabilities(numbers: dict[str, float]) -> dict[str, float]:
 
 def _bounded(context: Context, domain: Domain) -> Context:
     """Raises for more than a conversation can produce, since the work of a turn grows with it."""
+    wishes = context.state.wishes
     exceptions = [act for act in context.acts if act.type == Say.EXCEPT][:_KEPT_EXCEPTIONS]
     acts = tuple(act for act in context.acts if act.type != Say.EXCEPT or act in exceptions)
     read = (act.type + (act.value or "") * (act.slot in domain.ontology.informable) for act in acts)
     for what, size, limit in (
-        *(
-            (f"values under {part}", len(listed_values(context.state.wishes, part)), MAX_LISTED)
-            for part in LISTING_PARTS
-        ),
+        *((f"values {how}", len(listed_values(wishes, part)), MAX_LISTED) for part, how in LISTING_PARTS.items()),
         ("acts", len(acts), _MAX_ACTS + _KEPT_EXCEPTIONS),
         ("characters in its acts", sum(map(len, read)), _MAX_ACT_TEXT),
         ("levels in its memory", _depth(context.memory), _MAX_DEPTH),

@@ -2,15 +2,16 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
-from typing import Any, Literal
+from typing import Any
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from dialogue_pipeline.assistant.readings import reading_of
-from dialogue_pipeline.core import NO_WISH, Act, Context, Domain, End, Frame, Say, State, Wish, Wishes
+from dialogue_pipeline.core import NO_WISH, Act, Context, Domain, End, Frame, Say, Wish, Wishes
 from dialogue_pipeline.core.context import Beliefs
 
 _WITHOUT, _WITHIN = "canthelp.without", "canthelp.within"
@@ -35,20 +36,15 @@ def upgraded_acts(acts: Sequence[Act], domain: Domain) -> tuple[Act, ...]:
     return tuple(act for act in upgraded if not has_wishes or act != Act(Say.NO_MATCH))
 
 
-class _State1(Struct):
+class _Frame1(Struct):
+    """What lasted from turn to turn in a state. Its other fields are unchanged."""
+
     goals: dict[str, str] = {}
     included: dict[str, tuple[str, ...]] = {}
     excluded: dict[str, tuple[str, ...]] = {}
     bounds: dict[str, tuple[float | None, float | None]] = {}
     beliefs: Beliefs = {}
     by_name: bool = False
-    requests: frozenset[str] = frozenset()
-    intents: frozenset[str] = frozenset()
-    changed: frozenset[str] = frozenset()
-    informed: frozenset[str] = frozenset()
-    checked: dict[str, str] = {}
-    request_beliefs: dict[str, float] = {}
-    intent_beliefs: dict[str, float] = {}
 
     def wishes(self, domain: Domain) -> Wishes:
         wishes = {}
@@ -60,27 +56,16 @@ class _State1(Struct):
         return wishes
 
 
-class Context1(Struct, forbid_unknown_fields=True):
-    state: _State1 | None = None
-    acts: tuple[Act, ...] = ()
-    entity: str | None = None
-    offered: tuple[str, ...] = ()
-    text: str = ""
-    memory: Any = None
-    voice: str | None = None
-    ended: bool = False
-    version: Literal[1] = 1
-
-    def upgraded(self, domain: Domain) -> Context:
-        old = self.state or _State1()
-        wishes, focus = old.wishes(domain), self.entity and _key(self.entity, domain)
-        # A list could have values without a goal. The first is its goal now, and lasts only if it is believed.
-        promoted = {slot: {values[0]: 1.0} for slot, values in old.included.items() if values and slot not in old.goals}
-        shown = tuple(_key(key, domain) for key in self.offered)
-        frame = Frame(wishes, old.beliefs | promoted, old.by_name, shown, focus=focus)
-        state = State(frame, **{name: getattr(old, name) for name in State.__struct_fields__ if name != "frame"})
-        acts = (replace(act, row=focus) if act.type in Say.FACTS else act for act in upgraded_acts(self.acts, domain))
-        return Context(state, tuple(acts), self.text, self.memory, self.voice, self.ended)
+def upgraded_context(plain: Mapping[str, Any], domain: Domain) -> Context:
+    """Raises `msgspec.ValidationError` for a malformed one."""
+    unchanged = {key: value for key, value in plain.items() if key not in ("entity", "offered", "version")}
+    context, old = msgspec.convert(unchanged, Context), msgspec.convert(plain.get("state", {}), _Frame1)
+    entity, offered = msgspec.convert((plain.get("entity"), plain.get("offered", ())), tuple[str | None, list[str]])
+    focus, shown = entity and _key(entity, domain), tuple(_key(key, domain) for key in offered)
+    # A list could have values without a goal. The first is its goal now, and lasts only if it is believed.
+    promoted = {slot: {values[0]: 1.0} for slot, values in old.included.items() if values and slot not in old.goals}
+    frame = Frame(old.wishes(domain), old.beliefs | promoted, old.by_name, shown, focus=focus)
+    return replace(context, state=replace(context.state, frame=frame), acts=upgraded_acts(context.acts, domain))
 
 
 def _end(number: float | None) -> End | None:

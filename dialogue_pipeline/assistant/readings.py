@@ -5,21 +5,9 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from dialogue_pipeline.assistant.update import narrowed
-from dialogue_pipeline.core import (
-    DONTCARE,
-    NO_WISH,
-    Act,
-    Context,
-    Domain,
-    End,
-    Intent,
-    Reading,
-    Say,
-    Slot,
-    Wish,
-    Wishes,
-)
+from dialogue_pipeline.core import Act, Context, Domain, Intent, Ontology, Reading, Say, Slot
 from dialogue_pipeline.core.context import Beliefs
+from dialogue_pipeline.core.wishes import DONTCARE, NO_WISH, End, Wish, Wishes
 
 _LEAST_BELIEF = 1e-3  # so that a long conversation does not carry every value that was ever misheard
 
@@ -55,14 +43,15 @@ def _with_act(wish: Wish, type: str, value: str, slot: Slot) -> Wish | None:
     return None
 
 
-def acts_of(wish: Wish, slot: Slot) -> list[Act]:
-    """The acts by which a user states the wish, as corpora label them. None can say `any_of` or `about`."""
-    goals = wish.all_of or filter(None, [wish.goal])
-    acts = [Act(Intent.INFORM, slot.name, goal) for goal in goals]
-    acts += [Act(Intent.DENY, slot.name, value) for value in wish.none_of]
-    for end, types in (wish.low, (Intent.AT_LEAST, Intent.OVER)), (wish.high, (Intent.AT_MOST, Intent.UNDER)):
-        if end is not None and slot.scale:
-            acts.append(Act(types[end.open], slot.name, slot.scale.write(end.number)))
+def acts_of(wishes: Wishes, ontology: Ontology) -> list[Act]:
+    """The acts by which a user states the wishes, as corpora label them. None can say `any_of` or `about`."""
+    acts = []
+    for slot, wish in wishes.items():
+        acts += [Act(Intent.INFORM, slot, goal) for goal in wish.all_of or filter(None, [wish.goal])]
+        acts += [Act(Intent.DENY, slot, value) for value in wish.none_of]
+        for end, types in (wish.low, (Intent.AT_LEAST, Intent.OVER)), (wish.high, (Intent.AT_MOST, Intent.UNDER)):
+            if end is not None:
+                acts.append(Act(types[end.open], slot, ontology.scales[slot].write(end.number)))
     return acts
 
 

@@ -3,10 +3,6 @@
 from msgspec.structs import replace
 
 from dialogue_pipeline.core import (
-    ANYTHING,
-    DONTCARE,
-    EXTREMES,
-    NO_WISH,
     UNHEARD,
     Act,
     Context,
@@ -19,15 +15,14 @@ from dialogue_pipeline.core import (
     Say,
     Slot,
     State,
-    Wish,
-    Wishes,
 )
 from dialogue_pipeline.core.context import Beliefs
+from dialogue_pipeline.core.wishes import ANYTHING, DONTCARE, EXTREMES, NO_WISH, Wish, Wishes
 
 THRESHOLD = 0.5  # an act that is likelier than not counts as made
 # The work of a turn grows with its context, so what a long conversation piles up has limits.
 MAX_LISTED = 100  # values in all, for each of the parts of a wish that list them
-LISTING_PARTS = "all_of", "any_of", "none_of", "about"
+LISTING_PARTS = {"all_of": "included", "any_of": "to choose from", "none_of": "ruled out", "about": "to look for"}
 _MAX_OUTDATED = 50  # rows shown for earlier wishes
 
 

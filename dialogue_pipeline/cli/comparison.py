@@ -10,7 +10,7 @@ from dialogue_pipeline.web.study import Study
 
 def compare(runs: list[str], out: str) -> None:
     if len(runs) == 1 and Path(runs[0]).is_file():
-        for header, *rows in Study.open(Path(runs[0])).report():
+        for header, *rows in Study(Path(runs[0])).report():
             print_table(header, rows)
         return
     comparison = Comparison(runs)

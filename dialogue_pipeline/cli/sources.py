@@ -41,7 +41,7 @@ def export(source: str | None, data: str | None, out: str | None, database: str 
         raise InputError(f"{file} exists. Choose another --out, or pass --overwrite to replace it.")
     refuse_foreign([file])
     if is_collection(path):  # people's dialogues alone: simulated ones are added when it is read
-        corpus = Corpus.of(source, *CollectionFile.open(path).splits())
+        corpus = Corpus.of(source, *CollectionFile(path).splits())
         jsonl.export(corpus, file, jsonl.SIMULATED_BESIDE_A_TABLE)
     else:
         jsonl.export(corpus := load_corpus(source, database), file)

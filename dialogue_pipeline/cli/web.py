@@ -38,7 +38,7 @@ def serve(
     os.environ[_SETTINGS] = json.dumps(settings | {"allow": [host, *allow]})
     address = free_address(host, port)
     app = worker_app()  # with several workers too, so that a mistake shows before they start
-    query = f"?token={Study.open(Path(study)).settings['token']}" if study else ""
+    query = f"?token={Study(Path(study)).settings['token']}" if study else ""
     target = app if workers == 1 else f"{__name__}:worker_app"
     # A worker that is still importing torch on a busy machine has not hung.
     run(
@@ -78,7 +78,7 @@ def collect(data: str | None, out: str, lease: int, host: str, port: int, allow:
 
     path, address = Path(out).expanduser(), free_address(host, port)
     if data is None and path.exists():
-        collection = Collection.open(path)
+        collection = Collection(path)
     else:
         collection = Collection.start(path, load_domain(data or "demo"))
     token = collection.settings["token"]

@@ -33,6 +33,10 @@ class Utterance(Struct, frozen=True, array_like=True, gc=False):
     parses: tuple[Parse, ...] = ()
     batch_hypotheses: tuple[Hypothesis, ...] = ()
 
+    @property
+    def best(self) -> str:
+        return self.hypotheses[0].text if self.hypotheses else ""
+
     @classmethod
     def typed(cls, text: str) -> Self:
         return cls((Hypothesis(text, 1.0),))

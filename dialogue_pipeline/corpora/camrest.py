@@ -5,8 +5,8 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from dialogue_pipeline.assistant.acts_from_text import SystemActs, user_acts
-from dialogue_pipeline.core import Act, Decision, Dialogue, InputError, Intent, Say, Slot, Task, Turn
+from dialogue_pipeline.assistant.acts_from_text import system_acts, user_acts
+from dialogue_pipeline.core import Act, Decision, Dialogue, Domain, InputError, Intent, Say, Slot, Task, Turn
 from dialogue_pipeline.corpora.cache import Parsed
 from dialogue_pipeline.corpora.cambridge import DATABASE, SLOTS, WEN, restaurants
 from dialogue_pipeline.corpora.downloads import Download
@@ -76,8 +76,8 @@ def parse(folder: Path, files: list[Path]) -> Parsed:
     labels = {_slot(name): said.get(name, []) for name in (*given.informable, *given.requestable)}
     slots = (_with_wens_words(slot, labels.get(slot.name, []), said) for slot in ontology.slots)
     ontology = replace(ontology, slots=tuple(slots))
-    reader = SystemActs(read_database(table, ontology))
-    dialogues = tuple(_dialogue(d, reader) for d in parse_json(read_bytes(corpus), list[_Dialogue], corpus))
+    domain = read_database(table, ontology)
+    dialogues = tuple(_dialogue(d, domain) for d in parse_json(read_bytes(corpus), list[_Dialogue], corpus))
     for dialogue in dialogues:
         if len(dialogue.turns) < 2 or any(turn.goals.keys() - ontology.informable.keys() for turn in dialogue.turns):
             raise InputError(
@@ -92,7 +92,7 @@ def _with_wens_words(slot: Slot, labels: list[str], said: dict[str, list[str]]) 
     return replace(slot, aliases=(*slot.aliases, *labels), synonyms=synonyms)
 
 
-def _dialogue(given: _Dialogue, reader: SystemActs) -> Dialogue:
+def _dialogue(given: _Dialogue, domain: Domain) -> Dialogue:
     """The user speaks first, and the wizard last."""
     turns: list[Turn] = []
     goals: dict[str, str] = {}
@@ -104,7 +104,7 @@ def _dialogue(given: _Dialogue, reader: SystemActs) -> Dialogue:
         said = user_acts(turn.usr.transcript, goals, earlier, requests)
         turns.append(Turn(index, decision.acts, text, turn.usr.transcript, said, goals, requests, faulty=not index))
         text, entity = turn.sys.sent, decision.entity or entity
-        decision = reader.read(text, goals, entity)
+        decision = system_acts(text, goals, entity, domain)
     turns.append(Turn(len(turns), decision.acts, text, "", (), goals, (), unanswered=True))
     goal = given.goal
     task = Task(dict(goal.constraints), tuple(map(_slot, goal.request_slots)), goal.text, finished=given.finished)

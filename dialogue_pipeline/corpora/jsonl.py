@@ -1,7 +1,6 @@
 """Our own corpus format: JSON Lines, with a header and then one dialogue a line."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from pathlib import Path
 from random import Random
 from typing import Annotated, Any
@@ -9,7 +8,7 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Struct
 
-from dialogue_pipeline.assistant.acts_from_text import SystemActs, user_acts
+from dialogue_pipeline.assistant.acts_from_text import system_acts, user_acts
 from dialogue_pipeline.assistant.format1 import upgraded_acts
 from dialogue_pipeline.core import (
     Act,
@@ -189,10 +188,6 @@ class _Reader:
         self._slots = {name.casefold(): s for s in self._ontology.names for name in (self._ontology.label(s), s)}
         self.values: dict[str, dict[str, None]] = {slot: {} for slot in self._ontology.informable}
 
-    @cached_property
-    def _system_acts(self) -> SystemActs:
-        return SystemActs(self._domain)
-
     def dialogue(self, record: DialogueRecord, id: str, place: str) -> Dialogue:
         if not record.turns:
             raise InputError(f"{place}: the dialogue has no turns. Add some, or leave the line out.")
@@ -206,7 +201,7 @@ class _Reader:
                 raise InputError(f'{where}: it has new goals or requests, but no "user". Add what the user said.')
             system = turn.system_acts
             if system is None:
-                decision = self._system_acts.read(turn.system, earlier, entity) if turns else _GREETING
+                decision = system_acts(turn.system, earlier, entity, self._domain) if turns else _GREETING
                 system, entity = decision.acts, decision.entity or entity
             elif self._version == 1:
                 system = upgraded_acts(system, self._domain)

@@ -129,7 +129,7 @@ def _from_lines(name: str, path: Path, database: Any) -> Corpus:
 
 
 def _from_collection(name: str, path: Path) -> Corpus:
-    return with_simulated(Corpus.of(name, *CollectionFile.open(path).splits()), jsonl.SIMULATED_BESIDE_A_TABLE)
+    return with_simulated(Corpus.of(name, *CollectionFile(path).splits()), jsonl.SIMULATED_BESIDE_A_TABLE)
 
 
 def _published(name: str, path: Path, reader: Any, files: list[Path], table: Any) -> Corpus:

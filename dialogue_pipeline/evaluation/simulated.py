@@ -101,7 +101,7 @@ def simulate(
             if user.outcome is None:
                 random.seed(f"{seed} {number} {user.turns}")
                 heard[number], turn["user"] = recordings.say(said, raised_slots(reply.acts))
-                turn["heard"] = heard[number].hypotheses[0].text if heard[number].hypotheses else ""
+                turn["heard"] = heard[number].best
         answers = agent.step([going[number][0] for number in heard], list(heard.values())) if heard else []
         going = dict(zip(heard, answers, strict=True))
     shares = {f"{source}_sentences": recordings.used[source] / max(1, recordings.used.total()) for source in SOURCES}

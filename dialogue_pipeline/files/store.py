@@ -6,7 +6,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import ClassVar
 
 from dialogue_pipeline.core import InputError
 
@@ -47,10 +47,6 @@ class Store:
             raise InputError(f"{path} holds a {self.settings.get('kind')}, not a {self.KIND}. Name another file.")
         if version > self.FORMAT:
             raise InputError(f"{path}: format {version} is newer than this release reads. Upgrade dialogue-pipeline.")
-
-    @classmethod
-    def open(cls, path: Path) -> Self:
-        return cls(path)
 
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:

@@ -149,8 +149,7 @@ class _Writer:
         return tuple(act for act in self._any_wishes() if act.slot in self._ontology.scales)
 
     def _any_wishes(self) -> list[Act]:
-        wishes = self._goals.draw(self._random).stages[0]
-        return [act for slot, wish in wishes.items() for act in acts_of(wish, self._ontology[slot])]
+        return acts_of(self._goals.draw(self._random).stages[0], self._ontology)
 
     def _questions(self, user: User) -> tuple[Act, ...]:
         slots = (slot for slot in user.goal.requests[:2] if not self._ontology[slot].kind.binary)

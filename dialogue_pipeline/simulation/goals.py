@@ -7,20 +7,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from dialogue_pipeline.core import (
-    DONTCARE,
-    EXTREMES,
-    Dialogue,
-    Domain,
-    End,
-    InputError,
-    Row,
-    Scale,
-    Slot,
-    Task,
-    Wish,
-    Wishes,
-)
+from dialogue_pipeline.core import Dialogue, Domain, InputError, Row, Scale, Slot, Task
+from dialogue_pipeline.core.wishes import DONTCARE, EXTREMES, End, Wish, Wishes
 
 FALLS_BACK = 0.3
 HOPELESS = 0.05

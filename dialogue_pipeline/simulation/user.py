@@ -31,7 +31,7 @@ class User:
         # Where they are in their goal
         self._stage = 0
         self._will_reject = goal.rejects
-        self._statements = self._acts_for(self.wishes)
+        self._statements = acts_of(self.wishes, self._domain.ontology)
         # What they remember of the conversation
         self._entity: str | None = None
         self._rejected_entity: str | None = None
@@ -70,9 +70,6 @@ class User:
         if act in (_AFFIRM, _NEGATE):
             return tuple(question for question in heard if question.type == Say.CONFIRM)
         return self._stage if act == _ANOTHER else None
-
-    def _acts_for(self, wishes: Wishes) -> list[Act]:
-        return [act for slot, wish in wishes.items() for act in acts_of(wish, self._domain.ontology[slot])]
 
     def _react(self, acts: Sequence[Act]) -> list[Act]:
         types = {act.type for act in acts}
@@ -121,7 +118,7 @@ class User:
             search = self._domain.database.search
             missed = {slot: wish for slot, wish in self.wishes.items() if entity not in search({slot: wish})}
             extremes = {slot: wish for slot, wish in self.wishes.items() if wish.extreme}
-            return self._acts_for(missed or extremes or self.wishes)
+            return acts_of(missed or extremes or self.wishes, ontology)
         if self._stage + 1 < len(self.goal.stages):
             return self._advance()
         if self._will_reject or entity == self._rejected_entity:
@@ -142,7 +139,7 @@ class User:
     def _advance(self) -> list[Act]:
         before = self.wishes
         self._stage += 1
-        self._statements = self._acts_for(self.wishes)
+        self._statements = acts_of(self.wishes, self._domain.ontology)
         changed = [slot for slot in sorted(before | self.wishes) if before.get(slot) != self.wishes.get(slot)]
         said = [act for slot in changed for act in self._about(slot)]
         for act in said:  # an earlier wish that comes back is news again

@@ -25,10 +25,10 @@ class TurnRequest(Body):
 
 class TurnReply(BaseModel):
     text: str = Field(description="The reply.")
-    state: dict[str, Any] = Field(
-        description="By slot, wishes and their single goals. requests: the slots asked about."
+    state: dict[str, Any] = Field(description="goals: the user's wishes by slot. requests: the slots just asked about.")
+    acts: list[dict[str, Any]] = Field(
+        description="What the reply expresses: each act's type, slot, and value or wish."
     )
-    acts: list[dict[str, Any]] = Field(description="What the reply expresses: type, slot, value, row and wish.")
     entity: dict[str, str] | None = Field(description="The row under discussion.")
     understood: bool = Field(description="False when the message changed and asked nothing.")
     ended: bool = Field(description="True once the user has said goodbye.")

@@ -83,7 +83,7 @@ def test_whatever_a_tracker_reports_the_state_is_consistent_and_survives_json(do
 @given(wishes())
 def test_a_wish_can_be_said_in_acts_and_read_back(said):
     sayable = {slot: wish for slot, wish in said.items() if not (wish.any_of or wish.about)}
-    acts = [act for slot, wish in sayable.items() for act in acts_of(wish, ONTOLOGY[slot])]
+    acts = acts_of(sayable, ONTOLOGY)
     assert reading_of({}, {}, {}, acts, EMPTY).wishes == sayable
 
 

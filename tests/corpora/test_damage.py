@@ -27,9 +27,9 @@ READERS = {
     "table.xlsx": (workbook(), read_table),
     "collection.db": (
         (ROOT / "tests/stored/collection-1.db").read_bytes(),
-        lambda path: Collection.open(path).splits(),
+        lambda path: Collection(path).splits(),
     ),
-    "study.db": ((ROOT / "tests/stored/study-1.db").read_bytes(), lambda path: Study.open(path).report()),
+    "study.db": ((ROOT / "tests/stored/study-1.db").read_bytes(), lambda path: Study(path).report()),
 }
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import torch
 from msgspec.structs import replace
 
-from dialogue_pipeline.assistant.acts_from_text import SystemActs
+from dialogue_pipeline.assistant.acts_from_text import system_acts
 from dialogue_pipeline.assistant.pipeline import listen
 from dialogue_pipeline.assistant.replay import replay
 from dialogue_pipeline.assistant.update import after_system
@@ -65,4 +65,4 @@ class EndToEndSystem(Stage):
 def _decided(context: Context, written: Response, domain: Domain) -> Context:
     if not context.acts:
         return after_system(context, Decision((Act(Say.WELCOME),)))
-    return after_system(context, SystemActs(domain).read(written.text, context.state.goals, written.entity))
+    return after_system(context, system_acts(written.text, context.state.goals, written.entity, domain))

@@ -111,10 +111,9 @@ class CopyNetwork(EndToEndSystem):
     @torch.no_grad()
     def track(self, contexts: Sequence[Context], utterances: Sequence[Utterance], domain: Domain) -> list[Reading]:
         """The memory is the dialogue's tokens, with the calls that the network itself made and their results."""
-        said = (heard.hypotheses[0].text if heard.hypotheses else "" for heard in utterances)
         histories = [
-            self._history(c, domain) + self._exchange(c.text, text, domain)
-            for c, text in zip(contexts, said, strict=True)
+            self._history(c, domain) + self._exchange(c.text, heard.best, domain)
+            for c, heard in zip(contexts, utterances, strict=True)
         ]
         openings = self._decode(histories, domain, 1 + len(domain.ontology.searchable))
         for history, call in zip(histories, openings, strict=True):

@@ -134,7 +134,7 @@ class NDM(Composite, EndToEndSystem):
         for reading, (_, said), heard in zip(
             self.tracker.track(inner, utterances, domain), memories, utterances, strict=True
         ):
-            said = [*said, heard.hypotheses[0].text[:MAX_CHARACTERS] if heard.hypotheses else ""]
+            said = [*said, heard.best[:MAX_CHARACTERS]]
             readings.append(replace(reading, memory=[reading.memory, said[-self._depth :]]))
         return readings
 

@@ -145,7 +145,7 @@ class JordanTracker(TrackerStage, Memoising):
         steps = [[of[position] for of in heard if position < len(of)] for position in range(len(heard[0]))]
         turns = [turn for step in steps for turn, _ in step]
         inputs, requests = self._read(
-            [(_best(said), turn.system_text) for step in steps for turn, said in step], self.domain
+            [(said.best, turn.system_text) for step in steps for turn, said in step], self.domain
         )
         asked = requests.new_tensor([[slot in turn.requests for slot in self.requestable] for turn in turns])
         loss = F.binary_cross_entropy_with_logits(requests, asked, reduction="sum")
@@ -159,7 +159,7 @@ class JordanTracker(TrackerStage, Memoising):
 
     @torch.no_grad()
     def track(self, contexts: Sequence[Context], utterances: Sequence[Utterance], domain: Domain) -> list[Reading]:
-        texts = list(map(_best, utterances))
+        texts = [utterance.best for utterance in utterances]
         inputs, requests = self._read([(text, c.text) for text, c in zip(texts, contexts, strict=True)], domain)
         beliefs: list[dict[str, dict[str, float]]] = [{} for _ in contexts]
         for k, (slot, values) in enumerate(zip(self.slots, self._values(domain), strict=True)):
@@ -180,7 +180,3 @@ class JordanTracker(TrackerStage, Memoising):
 
     def _long(self, numbers: list[int]) -> Tensor:
         return torch.tensor(numbers, dtype=torch.long, device=self.device)
-
-
-def _best(utterance: Utterance) -> str:
-    return utterance.hypotheses[0].text if utterance.hypotheses else ""

@@ -91,8 +91,8 @@ class EvidenceGatherer:
         total, spoken = sum(roots) or 1.0, source != "typed"
         turn[source], turn[f"{source} confidence"] = 1.0, heard[0].probability
         weights: dict[Pair, float] = defaultdict(float)
-        for rank, ((text, probability), root) in enumerate(zip(map(_fields, heard), roots, strict=True)):
-            weight = root / total
+        for rank, (hypothesis, root) in enumerate(zip(heard, roots, strict=True)):
+            text, probability, weight = hypothesis.text, hypothesis.probability, root / total
             for pair, match in self._matches(text, spoken)[2].items():
                 bag, kind = about[pair], f"{source} {match.kind}"
                 bag[kind] += weight
@@ -278,10 +278,6 @@ def _nearest(tokens: list[str]) -> list[str]:
 def _padded(tokens: list[str]) -> list[str]:
     """The first three, with a full stop for each that is past the end of the sentence."""
     return [*tokens, ".", ".", "."][:3]
-
-
-def _fields(hypothesis: Hypothesis) -> tuple[str, float]:
-    return hypothesis.text, hypothesis.probability
 
 
 def _marked(symbols: list[str]) -> Bag:
