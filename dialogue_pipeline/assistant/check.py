@@ -35,12 +35,9 @@ def acts_are_true(context: Context, domain: Domain) -> bool:
 def _is_fact(act: Act, domain: Domain) -> bool:
     row = domain.database.get(act.row)
     cell = row.get(act.slot or "")
-    return (
-        bool(row)
-        and act.wish is None
-        and _plain(cell) == _plain(act.value)
-        and (cell is None) == (act.type == Say.UNKNOWN)
-    )
+    if not row or act.wish or (cell is None) != (act.type == Say.UNKNOWN):
+        return False
+    return cell == act.value or _plain(cell) == _plain(act.value)
 
 
 def _nothing_matches(acts: tuple[Act, ...], domain: Domain) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from dialogue_pipeline.core import UNHEARD, Act, Context, Decision, Domain, Intent, Say, State, Wish
+from dialogue_pipeline.core import UNHEARD, Act, Context, Decision, Domain, Intent, Say, State, Wish, Wishes
 
 
 def wants_another(state: State) -> bool:
@@ -12,10 +12,10 @@ def wants_another(state: State) -> bool:
     return Intent.ALTERNATIVE in state.intents and not state.changed
 
 
-def choose_entity(context: Context, domain: Domain) -> str | None:
+def choose_entity(context: Context, domain: Domain, query: Wishes) -> str | None:
     """The row to talk about: the current one until the user wants another, and then one not offered yet."""
-    state, query = context.state, domain.query(context.state)
-    current = context.entity if domain.database.get(context.entity) else None
+    state, focus = context.state, context.entity
+    current = focus if domain.database.get(focus) else None
     matches = domain.database.search(query)
     if state.changed and any(wish.extreme for wish in query.values()):
         return next(iter(matches), current)
@@ -33,19 +33,19 @@ def ranked(belief: dict[str, float]) -> list[tuple[float, str]]:
     return sorted([(p, value) for value, p in belief.items() if value != UNHEARD], reverse=True)
 
 
-def fill(plan: Iterable[Act], context: Context, domain: Domain) -> Decision:
-    """Turn acts without values into a decision. Acts for which there is no value are dropped."""
+def fill(plan: Iterable[Act], context: Context, domain: Domain, query: Wishes) -> Decision:
+    """Turn acts without values into a decision. Acts for which there is no value are dropped. `query` is the search."""
     plan = list(dict.fromkeys(plan))
     types = {act.type for act in plan}
-    entity = choose_entity(context, domain) if Say.OFFER in types else None
+    entity = choose_entity(context, domain, query) if Say.OFFER in types else None
     if Say.NO_MATCH in types and entity is None:
-        return Decision(_no_match(plan, context, domain))
+        return Decision(_no_match(plan, context, domain, query))
     return Decision(tuple([filled for act in plan for filled in _with_values(act, entity, context, domain)]), entity)
 
 
-def _no_match(plan: list[Act], context: Context, domain: Domain) -> tuple[Act, ...]:
+def _no_match(plan: list[Act], context: Context, domain: Domain, wishes: Wishes) -> tuple[Act, ...]:
     """Names only the goals in the plan if those alone have no match, and otherwise every wish."""
-    table, name_slot, wishes = domain.database, domain.ontology.name_slot, domain.query(context.state)
+    table, name_slot = domain.database, domain.ontology.name_slot
     chosen = {act.slot for act in plan if act.type == Say.NO_MATCH}
     planned = {slot: Wish(wish.all_of[:1]) for slot, wish in wishes.items() if slot in chosen and wish.all_of}
     if not table.count(planned):

@@ -36,17 +36,13 @@ class Situation:
 
     def __init__(self, context: Context, domain: Domain) -> None:
         self.context, self.domain, self.state = context, domain, context.state
-        self.goals = self.state.goals
+        self.goals, frame = self.state.goals, self.state.frame
         self.query = domain.query(self.state)
         self.matches = domain.database.search(self.query)
         self.count = len(self.matches)
-        self.ranked = {slot: ranked(belief) for slot, belief in self.state.beliefs.items()}
-
-    @cached_property
-    def exhausted(self) -> bool:
-        """Whether every match has been offered."""
-        seen = {*self.state.frame.offered, self.context.entity}
-        return 0 < self.count <= len(seen) and seen.issuperset(self.matches)
+        self.ranked = {slot: ranked(belief) for slot, belief in frame.beliefs.items()}
+        seen = {*frame.offered, frame.focus}
+        self.all_offered = 0 < self.count <= len(seen) and seen.issuperset(self.matches)
 
     def allowed(self) -> list[Act]:
         """The moves that the database bears out, that ask nothing already known, and that ignore no clear question."""
@@ -62,7 +58,7 @@ class Situation:
 
         if not self.count:
             return [NO_MATCH, *([NO_SUCH] if self._hopeless else []), *doubts]
-        if wants_another(state) and self.exhausted and not asked:
+        if wants_another(state) and self.all_offered and not asked:
             return [NO_OTHER, *doubts]
         started = state.wishes or context.entity
         if started and asked:
@@ -98,7 +94,7 @@ class Situation:
         return [Act(act.type, act.slot) for act in self.context.acts] if move == AGAIN else [move]
 
     def decision(self, move: Act) -> Decision:
-        return fill(self.plan(move), self.context, self.domain)
+        return fill(self.plan(move), self.context, self.domain, self.query)
 
     def _doubts(self) -> list[Act]:
         """The questions about goals of which the tracker is not sure."""
@@ -131,7 +127,7 @@ class Situation:
         count = self.domain.database.count
         return [slot for slot, value in self._values.items() if not count({slot: Wish((value,))})][:1]
 
-    @cached_property
+    @property
     def _maybe_asked(self) -> list[str]:
         return [
             slot

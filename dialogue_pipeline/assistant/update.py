@@ -4,7 +4,6 @@ from msgspec.structs import replace
 
 from dialogue_pipeline.core import (
     UNHEARD,
-    Act,
     Context,
     Decision,
     Domain,
@@ -29,16 +28,12 @@ _MAX_OUTDATED = 50  # rows shown for earlier wishes
 def after_user(context: Context, reading: Reading, domain: Domain) -> Context:
     """The context with a tracker's reading of the user's turn folded in."""
     old, ontology, intents = context.state.frame, domain.ontology, _likely(reading.intents)
-    beliefs = _beliefs(old, reading, ontology, adds=Intent.ALSO in intents)
-    wishes = _wishes(old.wishes, reading.wishes, beliefs, ontology, adds=Intent.ALSO in intents)
+    adds = Intent.ALSO in intents
+    wishes, beliefs = _wishes(old, reading.wishes, _beliefs(old, reading, ontology, adds), ontology, adds)
     if Intent.AFFIRM in intents and wishes == old.wishes:  # a plain yes to "Shall I drop the price?"
-        dropped = [act.slot for act in context.acts if act.type == Say.RELAX and act.slot]
-        wishes = wishes | dict.fromkeys(dropped, ANYTHING)
-    changed = {slot for slot in old.wishes | wishes if old.wishes.get(slot) != wishes.get(slot)}
-    for slot in changed.union(reading.wishes):  # a goal that was not the tracker's choice must be believed to last
-        if (goal := wishes.get(slot, NO_WISH).goal) and goal != best_value(beliefs.get(slot, {}), goal):
-            beliefs[slot] = {goal: 1.0}
-
+        for slot in (act.slot for act in context.acts if act.type == Say.RELAX and act.slot):
+            wishes[slot], beliefs[slot] = ANYTHING, {DONTCARE: 1.0}
+    changed = set() if wishes == old.wishes else {slot for slot, _ in wishes.items() ^ old.wishes.items()}
     by_name = _is_by_name(old, wishes, changed, reading, ontology.name_slot)
     if by_name and not old.by_name:  # coming back to a name is a change, though that wish was never lost
         changed.add(ontology.name_slot)
@@ -70,16 +65,12 @@ def after_system(context: Context, decision: Decision) -> Context:
     if decision.entity is not None:
         offers.insert(0, decision.entity)
     focus = offers[0] if offers else frame.focus
-    acts = tuple([_about(act, focus) for act in acts])
+    acts = tuple([replace(act, row=focus) if act.row is None and act.type in Say.FACTS else act for act in acts])
     if not offers:
         return replace(context, acts=acts)
-    new = [key for key in dict.fromkeys(offers) if key not in frame.offered]
-    frame = replace(frame, shown=(*frame.shown, *new), focus=focus)
+    shown = (*frame.shown[: frame.outdated], *dict.fromkeys((*frame.offered, *offers)))
+    frame = replace(frame, shown=shown, focus=focus)
     return replace(context, state=replace(context.state, frame=frame), acts=acts)
-
-
-def _about(act: Act, focus: str | None) -> Act:
-    return replace(act, row=focus) if act.row is None and act.type in Say.FACTS else act
 
 
 # Beliefs
@@ -106,7 +97,7 @@ def _beliefs(old: Frame, reading: Reading, ontology: Ontology, adds: bool) -> Be
         if not said.is_plain:
             possible = beliefs.get(slot, {}).items()
             beliefs[slot] = {goal: p for goal, p in possible if _can_stand(goal, said, ontology[slot], adds)}
-    outranked = _outranked(old.wishes, beliefs, ontology)
+    outranked = _outranked(old.wishes, beliefs, ontology) if ontology.scales else ()
     return {slot: belief for slot, belief in beliefs.items() if belief and slot not in outranked}
 
 
@@ -131,17 +122,21 @@ def _outranked(old: Wishes, beliefs: Beliefs, ontology: Ontology) -> list[str]:
 # Wishes
 
 
-def _wishes(old: Wishes, said: Wishes, beliefs: Beliefs, ontology: Ontology, adds: bool) -> Wishes:
-    wishes, has_grown = {}, False
-    for slot in beliefs | old | said:
-        wish = old.get(slot, NO_WISH)
+def _wishes(old: Frame, said: Wishes, beliefs: Beliefs, ontology: Ontology, adds: bool) -> tuple[Wishes, Beliefs]:
+    """The wishes after a turn, and the beliefs with any goal that was not the tracker's choice, so that it lasts."""
+    wishes, has_grown = dict(old.wishes), False
+    for slot in old.beliefs | beliefs | said:
+        if slot not in said and beliefs.get(slot) == old.beliefs.get(slot):
+            continue
+        wish = wishes.get(slot, NO_WISH)
         goal = best_value(beliefs.get(slot, {}), None if slot in said else wish.goal)
-        if goal != wish.goal or slot in said:
-            wish = _updated(wish, said.get(slot, NO_WISH), goal, ontology[slot], adds)
-            has_grown |= len(wish.all_of) > 1 or not wish.is_plain
-        if wish != NO_WISH:
-            wishes[slot] = wish
-    return _within_limits(wishes, said) if has_grown else wishes
+        if slot in said or goal != wish.goal:
+            wishes[slot] = wish = _updated(wish, said.get(slot, NO_WISH), goal, ontology[slot], adds)
+            has_grown = has_grown or len(wish.all_of) > 1 or not wish.is_plain
+            if goal is None and wish.all_of:
+                beliefs = beliefs | {slot: {wish.all_of[0]: 1.0}}
+    wishes = _within_limits(wishes, said) if has_grown else wishes
+    return {slot: wish for slot, wish in wishes.items() if wish != NO_WISH}, beliefs
 
 
 def _updated(old: Wish, said: Wish, goal: str | None, slot: Slot, adds: bool) -> Wish:
@@ -152,7 +147,7 @@ def _updated(old: Wish, said: Wish, goal: str | None, slot: Slot, adds: bool) ->
         adds: Whether the turn adds to a list ("a gym as well"), and does not start it afresh.
     """
     chosen = NO_WISH if goal is None else slot.wish_for(goal)
-    if chosen.dont_care or (said is NO_WISH and old.is_plain and not slot.kind.several):
+    if chosen.dont_care or (said.is_plain and old.is_plain and not slot.kind.several):
         return chosen
     all_of = _listed(old, said, goal, adds) if slot.kind.several else chosen.all_of
     # Naming one value settles a range or a choice, except where a list can have that value besides.
@@ -202,8 +197,8 @@ def _within_limits(wishes: Wishes, said: Wishes) -> Wishes:
             surplus = set(sorted(listed, key=lambda pair: pair not in new)[MAX_LISTED:])
             for slot, wish in wishes.items():
                 kept = tuple(value for value in getattr(wish, part) if (slot, value) not in surplus)
-                wishes[slot] = replace(wish, **{part: kept})
-    return {slot: wish for slot, wish in wishes.items() if wish != NO_WISH}
+                wishes = wishes | {slot: replace(wish, **{part: kept})}
+    return wishes
 
 
 def _is_by_name(old: Frame, wishes: Wishes, changed: set[str], reading: Reading, name_slot: str) -> bool:

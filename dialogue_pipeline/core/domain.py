@@ -66,7 +66,8 @@ class Domain:
 
     def key_of(self, name: str) -> str:
         """The key of the first row with that name. A name that the table lacks gets a key that finds no row."""
-        return self._first_with(self.ontology.name_slot, name) or name.casefold()
+        key = name.casefold()
+        return key if self.database.get(key) else self._first_with(self.ontology.name_slot, key) or key
 
     def _first_with(self, slot: str, value: str) -> str | None:
         return next(iter(self.database.search({slot: Wish((value,))})), None)
@@ -78,7 +79,7 @@ class Domain:
 
         They are sorted, since a reply must not depend on the order of a context's keys, which JSON does not keep.
         """
-        wishes = {slot: wish for slot, wish in sorted(state.wishes.items()) if not wish.dont_care}
+        wishes = {slot: wish for slot, wish in sorted(state.frame.wishes.items()) if not wish.dont_care}
         name_slot = self.ontology.name_slot
         about_name = wishes.get(name_slot, NO_WISH)
         if not about_name.all_of:

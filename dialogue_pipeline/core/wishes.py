@@ -19,7 +19,7 @@ class End(Struct, frozen=True, array_like=True, gc=False):
     open: bool = False
 
 
-class Wish(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, cache_hash=True):
+class Wish(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, cache_hash=True, gc=False):
     """A row meets it by meeting every part that is set. An unknown fact meets no part but `none_of`.
 
     Attributes:
@@ -54,7 +54,7 @@ class Wish(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, 
     @property
     def is_plain(self) -> bool:
         """Whether goals can express all of it."""
-        return not (self.any_of or self.none_of or self.about or self.has_range)
+        return not (self.any_of or self.none_of or self.about or self.low or self.high)
 
     def conditions(self) -> Iterator["Wish"]:
         """The smallest wishes that together rule out the same rows. A reply states each in a phrase of its own."""

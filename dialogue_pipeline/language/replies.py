@@ -16,7 +16,7 @@ class TemplateGenerator:
 
 
 def render(acts: Sequence[Act], ontology: Ontology) -> str:
-    """The acts in the order of their first mention, with each row's facts together and any count first."""
+    """The acts in the order of their first mention, with each row's facts together."""
     groups: dict[tuple[str, str | None], list[Act]] = {}
     for act in acts:
         if act.type in Say.FACTS:
@@ -24,7 +24,7 @@ def render(acts: Sequence[Act], ontology: Ontology) -> str:
         else:
             groups.setdefault((Say.NO_MATCH if act.type in Say.DENIALS else act.type, None), []).append(act)
     sentences = []
-    for (kind, _), group in sorted(groups.items(), key=lambda item: item[0][0] != Say.COUNT):
+    for (kind, _), group in groups.items():
         sentences += _about_row(group, ontology) if kind == Say.OFFER else [_sentence(kind, group, ontology)]
     return " ".join(sentences or [_sentence(Say.REPEAT, [], ontology)])
 

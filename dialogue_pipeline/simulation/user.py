@@ -1,11 +1,11 @@
 """An agenda-based user (after Schatzmann et al. 2007), at the level of acts."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from random import Random
 
 from dialogue_pipeline.assistant.readings import acts_of
-from dialogue_pipeline.core import DONTCARE, NO_WISH, Act, Domain, Intent, Say, Wishes
+from dialogue_pipeline.core import DONTCARE, NO_WISH, Act, Domain, Intent, Say
 from dialogue_pipeline.simulation.goals import Goal
 
 PATIENCE = 2
@@ -18,6 +18,7 @@ class User:
     """Pursues one goal. They say any one thing at most twice, and leave when they would have to say it again.
 
     Attributes:
+        wishes: What they want at present.
         outcome: "success", or why they left; None while they go on.
         turns: How many turns they have taken.
         unasked: How many facts they were told without asking.
@@ -29,20 +30,20 @@ class User:
         self.turns = 0
         self.unasked = 0
         # Where they are in their goal
-        self._stage = 0
+        self._enter_stage(0)
         self._will_reject = goal.rejects
-        self._statements = acts_of(self.wishes, self._domain.ontology)
         # What they remember of the conversation
         self._entity: str | None = None
         self._rejected_entity: str | None = None
         self._last_answer: list[Act] = []
-        self._times_said: Counter[tuple[Act, object]] = Counter()  # of an act, on an occasion
+        self._times_said: dict[tuple[Act, object], int] = defaultdict(int)  # of an act, on an occasion
         self._asked_slots: set[str] = set()
         self._facts_told: set[tuple[str | None, str | None]] = set()  # rows and slots
 
-    @property
-    def wishes(self) -> Wishes:
-        return self.goal.stages[self._stage]
+    def _enter_stage(self, stage: int) -> None:
+        self._stage, self.wishes = stage, self.goal.stages[stage]
+        self._statements = acts_of(self.wishes, self._domain.ontology)
+        self._matches = self._domain.database.search(self.wishes)
 
     def respond(self, acts: Sequence[Act]) -> tuple[Act, ...]:
         """The answer to the system's acts. It is empty when the user gives up."""
@@ -67,9 +68,9 @@ class User:
         """What makes saying the same act again a new thing to say: another row, question or goal."""
         if act.type == Intent.REQUEST:
             return self._entity
-        if act in (_AFFIRM, _NEGATE):
+        if act.type in (Intent.AFFIRM, Intent.NEGATE):
             return tuple(question for question in heard if question.type == Say.CONFIRM)
-        return self._stage if act == _ANOTHER else None
+        return self._stage if act.type == Intent.ALTERNATIVE else None
 
     def _react(self, acts: Sequence[Act]) -> list[Act]:
         types = {act.type for act in acts}
@@ -101,7 +102,7 @@ class User:
                 if act.wish and act.wish.low and act.wish.high and len(self._about(act.slot)) == 1:
                     return [Act(Intent.INFORM, act.slot, DONTCARE)]  # only that lifts an end which they never set
                 return self._about(act.slot)
-        if not self._domain.database.count(self.wishes):
+        if not self._matches:
             return self._advance() if self._stage + 1 < len(self.goal.stages) else self._leave()
         if no_other and self._entity and self._fits(self._entity):
             self._rejected_entity = None
@@ -129,8 +130,7 @@ class User:
 
     def _fits(self, entity: str | None) -> bool:
         """Whether the row meets the wishes, and none that does comes nearer to an extreme."""
-        table = self._domain.database
-        matches = table.search(self.wishes)
+        table, matches = self._domain.database, self._matches
         ranked_by = [slot for slot, wish in self.wishes.items() if wish.extreme]
         return entity in matches and all(
             table.get(entity).get(slot) == table.get(next(iter(matches))).get(slot) for slot in ranked_by
@@ -138,8 +138,7 @@ class User:
 
     def _advance(self) -> list[Act]:
         before = self.wishes
-        self._stage += 1
-        self._statements = acts_of(self.wishes, self._domain.ontology)
+        self._enter_stage(self._stage + 1)
         changed = [slot for slot in sorted(before | self.wishes) if before.get(slot) != self.wishes.get(slot)]
         said = [act for slot in changed for act in self._about(slot)]
         for act in said:  # an earlier wish that comes back is news again

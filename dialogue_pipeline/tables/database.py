@@ -137,7 +137,8 @@ class Matches:
         """Callers mostly take the first few, so each is found only when it is asked for."""
         if self._ranks is None:
             for byte in _SET_BYTE.finditer(self._packed()):
-                yield from (self._keys[8 * byte.start() + bit] for bit in _BITS_OF_BYTE[byte[0][0]])
+                for bit in _BITS_OF_BYTE[byte[0][0]]:
+                    yield self._keys[8 * byte.start() + bit]
             return
         (numbers, sign), positions = self._ranks, np.flatnonzero(self.mask())
         ranks = np.nan_to_num(sign * numbers[positions], nan=np.finfo(float).max)  # the unknown come last

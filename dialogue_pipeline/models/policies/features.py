@@ -1,9 +1,12 @@
 """A situation as symbols and numbers that hold no values, so that a policy works for any row and any wish."""
 
+from bisect import bisect_left
+
 from dialogue_pipeline.assistant.moves import Situation
 from dialogue_pipeline.core import DONTCARE, UNHEARD, Intent
 
-_MATCH_BINS = (0, 1, 2, 3, 5)
+_MATCH_BINS = (0, 1, 2, 3, 5)  # the most matches in each
+_MATCH_SYMBOLS = [f"matches {most}" for most in (*_MATCH_BINS, "many")]
 _INTENTS = Intent.INFORM, Intent.REQUEST, Intent.AFFIRM, Intent.NEGATE, Intent.ALTERNATIVE, Intent.BYE
 _NOTHING = [(0.0, ""), (0.0, "")]
 
@@ -19,10 +22,10 @@ def situation_symbols(situation: Situation) -> list[str]:
         if slot in state.changed:
             symbols.append(f"new {slot}")
     symbols += [f"asked {slot}" for slot in sorted(state.asked)]
-    symbols.append(f"matches {next((limit for limit in _MATCH_BINS if situation.count <= limit), 'many')}")
-    if context.entity is not None:
-        symbols.append("entity fits" if context.entity in situation.matches else "entity misfits")
-    if situation.exhausted:
+    symbols.append(_MATCH_SYMBOLS[bisect_left(_MATCH_BINS, situation.count)])
+    if state.frame.focus is not None:
+        symbols.append("entity fits" if state.frame.focus in situation.matches else "entity misfits")
+    if situation.all_offered:
         symbols.append("all offered")
     return symbols
 
@@ -32,8 +35,8 @@ def confidences(situation: Situation, slots: list[str]) -> list[float]:
     state, numbers = situation.state, []
     for slot in slots:
         (first, _), (second, _), *_ = situation.ranked.get(slot, []) + _NOTHING
-        unheard = state.beliefs[slot].get(UNHEARD, 0.0) if slot in state.beliefs else 0.0
-        numbers += [first, second, unheard, _doubt(first), _doubt(first) ** 0.25]
+        unheard, doubt = state.frame.beliefs.get(slot, {}).get(UNHEARD, 0.0), _doubt(first)
+        numbers += [first, second, unheard, doubt, doubt**0.25]
     asked = state.request_beliefs.values()
     numbers += [max(asked, default=0.0), max(map(_doubt, asked), default=0.0)]
     numbers += [state.intent_beliefs.get(intent, 0.0) for intent in _INTENTS]

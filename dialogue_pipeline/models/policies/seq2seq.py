@@ -91,7 +91,7 @@ class Seq2SeqPolicy(PolicyStage):
     def decide(self, contexts: Sequence[Context], domain: Domain) -> list[Decision]:
         inputs = [self.inputs.encode(self._symbols(context, domain)) for context in contexts]
         plans = map_distinct(self._plan, inputs, _CONTEXTS_PER_BATCH)
-        return [fill(plan, context, domain) for plan, context in zip(plans, contexts, strict=True)]
+        return [fill(plan, c, domain, domain.query(c.state)) for plan, c in zip(plans, contexts, strict=True)]
 
     def _symbols(self, context: Context, domain: Domain) -> list[str]:
         return [*voice_symbols(context.voice, self.voices), *situation_symbols(Situation(context, domain))]

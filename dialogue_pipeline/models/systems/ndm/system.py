@@ -212,7 +212,7 @@ def _memory(context: Context) -> tuple[Any, list[str]]:
 
 def _pointer(context: Context, domain: Domain) -> str | None:
     """Wen's entity pointer stays only while its row matches."""
-    entity, matches = choose_entity(context, domain), domain.matches(context.state)
+    entity, matches = choose_entity(context, domain, domain.query(context.state)), domain.matches(context.state)
     return entity if entity in matches else next(iter(matches), entity)
 
 
