@@ -61,7 +61,7 @@ def upgraded_context(plain: Mapping[str, Any], domain: Domain) -> Context:
     unchanged = {key: value for key, value in plain.items() if key not in ("entity", "offered", "version")}
     context, old = msgspec.convert(unchanged, Context), msgspec.convert(plain.get("state", {}), _Frame1)
     entity, offered = msgspec.convert((plain.get("entity"), plain.get("offered", ())), tuple[str | None, list[str]])
-    focus, shown = entity and _key(entity, domain), tuple(_key(key, domain) for key in offered)
+    focus, shown = entity and _key(entity, domain), tuple(_key(key, domain) for key in dict.fromkeys(offered))
     # A list could have values without a goal. The first is its goal now, and lasts only if it is believed.
     promoted = {slot: {values[0]: 1.0} for slot, values in old.included.items() if values and slot not in old.goals}
     frame = Frame(old.wishes(domain), old.beliefs | promoted, old.by_name, shown, focus=focus)
@@ -76,7 +76,8 @@ def _end(number: float | None) -> End | None:
 
 def _key(old: str, domain: Domain) -> str:
     """Rows that share a name were "inn", "inn #2" and so on, in table order."""
-    numbered = None if domain.database.get(old) else _NUMBERED_KEY.fullmatch(old)
+    name_slot, numbered = domain.ontology.name_slot, _NUMBERED_KEY.fullmatch(old)
     name, number = (numbered[1], int(numbered[2])) if numbered else (old, 1)
-    namesakes = domain.database.search({domain.ontology.name_slot: Wish((name,))})
-    return next(islice(namesakes, number - 1, None), old)
+    if domain.database.get(old) or number > domain.database.distinct(name_slot).get(name, 0):
+        return old
+    return next(islice(domain.database.search({name_slot: Wish((name,))}), number - 1, None))

@@ -151,3 +151,11 @@ def test_the_real_corpora_have_their_published_sizes():
     assert list(map(len, camrest.splits.values())) == [405, 135, 136]
     assert sum(not d.task.finished for of in camrest.splits.values() for d in of) == 26
     assert len(camrest.domain.database) == 110
+
+
+@pytest.mark.corpus
+def test_dstc2s_test_calls_have_counts_and_the_hash_of_the_first_release():
+    corpus = dp.load_corpus("dstc2")
+    acts = [act for dialogue in corpus.split("test") for turn in dialogue.turns for act in turn.system_acts]
+    assert sum(act.type == "count" and act.value.isdigit() for act in acts) == 1213
+    assert corpus.hashes["test"].startswith("698080022b0b15b1")

@@ -44,7 +44,8 @@ class Time(Scale):
 
     def worded(self, slot: Slot) -> Slot:
         is_verb = " " not in slot.label and slot.label.endswith("s")  # "departs", "opens"
-        return replace(slot, say=f"{slot.label} at {{}}" if is_verb else f"has its {slot.label} at {{}}", synonyms={})
+        say = f"{slot.label} at {{}}" if is_verb else f"has its {slot.label} at {{}}"
+        return replace(slot, aliases=("time",), say=say, synonyms={})
 
     def range_phrase(self, slot: Slot, ends: str) -> str:
         return re.sub(r"(\bat )?\{\}", ends, slot.say or f"has its {slot.label} {{}}")

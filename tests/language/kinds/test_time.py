@@ -72,6 +72,7 @@ def test_a_wish_for_a_time(said, names, agent):
 def test_replies_give_the_cell_and_word_a_range(agent):
     chat = agent.start()
     assert chat.say("after 6pm").text == "Swift departs at 6:30 pm."
+    assert chat.say("at what time?").state.requests == {"departs"}
     assert "no train that departs after 21:00." in agent.start(chat.context).say("after 9 pm").text
 
 

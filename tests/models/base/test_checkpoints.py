@@ -1,7 +1,12 @@
+import shutil
+from pathlib import Path
+
 import pytest
 import torch
 
 import dialogue_pipeline as dp
+from dialogue_pipeline.models.base.checkpoint import upgraded
+from dialogue_pipeline.web.collection import Collection
 from tests.conftest import ROOT, run
 
 
@@ -93,3 +98,17 @@ def test_every_stored_format_still_opens(tmp_path, capsys):
 def test_data_keeps_the_hash_under_which_results_were_stored(corpus):
     stored = torch.load(ROOT / "tests/stored/glad-1.ckpt", weights_only=True)["dialogue_pipeline"]["run"]["data"]
     assert corpus.hashes.items() < stored["hashes"].items()
+
+
+def test_a_stored_collection_goes_on_with_its_table(corpus, tmp_path):
+    file = shutil.copy(ROOT / "tests/stored/collection-1.db", tmp_path)
+    collection = Collection.start(Path(file), corpus.domain)
+    collection.add_user_turn(collection.lease("user", "later")["lease"], "somewhere cheap")
+    assert "somewhere cheap" in collection.lease("wizard", "later")["lines"]
+
+
+def test_features_of_format_1_keep_their_place_under_their_new_names():
+    acts = dp.Act("canthelp", "a", wish=dp.Wish(low=dp.End(1))), dp.Act("canthelp", "a", wish=dp.Wish(none_of=("b",)))
+    stored = ["said canthelp.exception", "said canthelp.within a", "said canthelp.without a"]
+    renamed = [stored[0], *(f"said {act.form} a" for act in acts)]
+    assert upgraded({"policy": {"assets": {"inputs": stored}}}) == {"policy": {"assets": {"inputs": renamed}}}
