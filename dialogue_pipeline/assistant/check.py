@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from dialogue_pipeline.assistant.binding import Binder
-from dialogue_pipeline.core import DONTCARE, NO, YES, Act, Context, Domain, Say, Wish
+from dialogue_pipeline.core import DONTCARE, NO, NO_WISH, YES, Act, Context, Domain, Say, Wish, Wishes
 from dialogue_pipeline.language.cues import DENIALS, OTHERS
 from dialogue_pipeline.language.delex import PLACEHOLDER, delexicalise, is_spoken, keywords, placeholder, subject
 from dialogue_pipeline.language.normalise import LEAD_IN, normalise, words
@@ -43,14 +43,20 @@ def _is_fact(act: Act, domain: Domain) -> bool:
 def _nothing_matches(acts: tuple[Act, ...], domain: Domain) -> bool:
     """Whether no row meets all the wishes that the acts name, but for their exceptions."""
     table, name_slot = domain.database, domain.ontology.name_slot
-    named = [act for act in acts if act.type == Say.NO_MATCH and (act.wish or act.value not in (None, "", DONTCARE))]
-    searches = [table.search({act.slot: act.wish or Wish((str(act.value),))}) for act in named if act.slot]
-    fewest, *others = sorted(searches, key=len) or [table.search({})]
+    wishes: Wishes = {}
+    for act in acts:
+        if act.type == Say.NO_MATCH and act.slot and (act.wish or act.value not in (None, "", DONTCARE)):
+            wishes[act.slot] = _joined(wishes.get(act.slot, NO_WISH), act.wish or Wish((str(act.value),)))
     exceptions = [act for act in acts if act.type == Say.EXCEPT]
     keys = {act.row for act in exceptions}
     names = {str(act.value).casefold() for act in exceptions if act.row is None}  # a log gives no more than that
-    matches = (key for key in fewest if all(key in search for search in others))
-    return all(key in keys or table.get(key)[name_slot].casefold() in names for key in matches)
+    return all(key in keys or table.get(key)[name_slot].casefold() in names for key in table.search(wishes))
+
+
+def _joined(a: Wish, b: Wish) -> Wish:
+    """Of two choices or ends only one is kept. That lets more rows match, so no false "no match" can pass."""
+    all_of, none_of, about = a.all_of + b.all_of, a.none_of + b.none_of, a.about + b.about
+    return Wish(all_of, a.any_of or b.any_of, none_of, a.low or b.low, a.high or b.high, about)
 
 
 def meets_goal(context: Context, domain: Domain) -> bool:

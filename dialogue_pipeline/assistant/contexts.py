@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 from heapq import nlargest
 from operator import itemgetter
 from typing import Any, TypeVar
@@ -68,7 +67,6 @@ def _known_frame(frame: Frame, domain: Domain) -> Frame:
     return Frame(wishes, beliefs, frame.by_name, outdated + offered, len(outdated), focus)
 
 
-@lru_cache(maxsize=1024)  # most wishes come back unchanged with every turn
 def _known_wish(slot: str, wish: Wish, domain: Domain) -> Wish:
     def known(values: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(value for value in dict.fromkeys(values) if domain.knows(slot, value))
