@@ -47,7 +47,7 @@ def _about_row(name: str | None, stated: list[tuple[str, str]], entity: str | No
     key = entity if name is None or _name(entity, domain) == name else domain.key_of(name)
     row, acts = domain.database.get(key), []
     for slot, value in [(ontology.name_slot, name), *stated] if name else stated:
-        is_true = slot in row and value in ontology[slot].kind.values(row[slot])
+        is_true = slot in row and value in ontology[slot].values_of(row[slot])
         acts.append(Act(Say.OFFER if slot == ontology.name_slot else Say.INFORM, slot, row[slot] if is_true else value))
     return Decision(tuple(acts), key)
 

@@ -3,15 +3,16 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from datetime import date
 from typing import Any
 
 import msgspec
 
 from dialogue_pipeline.assistant.contexts import read_context
 from dialogue_pipeline.assistant.guard import Rescue, guarded_answers, is_understood
+from dialogue_pipeline.assistant.new_columns import WithNewColumns
 from dialogue_pipeline.core import Act, Context, Domain, InputError, Row, State, System, Utterance
-from dialogue_pipeline.tables.domains import read_database
+from dialogue_pipeline.tables.new_rows import read_database
 
 Message = str | Sequence[tuple[str, float]] | Utterance
 
@@ -104,12 +105,13 @@ def _plain(value: object) -> Any:
     return msgspec.json.decode(msgspec.json.encode(value, order="deterministic"))
 
 
-def load(path: str | os.PathLike, database: str | Path | None = None, trust: bool = False) -> Agent:
+def load(path: str | os.PathLike, database: Any = None, trust: bool = False, today: date | None = None) -> Agent:
     """The agent in a checkpoint or run folder.
 
     Args:
-        database: A table to use in place of the one that the model was trained with.
+        database: A table, a database URL, a domain.yaml or a DataFrame to use in place of the model's own table.
         trust: Allow the checkpoint to import classes from outside this package.
+        today: The date by which "tomorrow" is read. By default, the calendar's at each turn.
     """
     from dialogue_pipeline.models.base.stage import Stage  # only a checkpoint needs torch
 
@@ -119,4 +121,8 @@ def load(path: str | os.PathLike, database: str | Path | None = None, trust: boo
             f"{model.origin} holds a {type(model).__name__} alone, which cannot hold a conversation. "
             "Name the model of a whole system."
         )
-    return Agent(model, model.domain if database is None else read_database(database, model.domain.ontology))
+    known = model.domain.ontology
+    domain = model.domain if database is None else read_database(database, known, new_columns=True)
+    domain = domain if today is None else Domain(domain.ontology, domain.database, today)
+    has_new_columns = domain.ontology.names != known.names
+    return Agent(WithNewColumns(model, known.names) if has_new_columns else model, domain)

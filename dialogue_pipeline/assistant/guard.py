@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from dialogue_pipeline.assistant.advice import advice
 from dialogue_pipeline.assistant.check import acts_are_true, meets_goal, says_its_acts
+from dialogue_pipeline.assistant.namesakes import which_one, with_telling_fact
 from dialogue_pipeline.assistant.pipeline import act
 from dialogue_pipeline.assistant.policy import RulePolicy
 from dialogue_pipeline.core import Act, Context, Domain, Intent, Say, System
@@ -39,6 +40,7 @@ def is_understood(heard: Context) -> bool:
 
 def guarded_answers(system: System, heard: Sequence[Context], domain: Domain) -> list[Answer]:
     """The system's answers. Rules replace acts that are false, and a template a sentence that departs from its acts."""
+    heard = [with_telling_fact(context, domain) for context in heard]
     answers = system.answer(heard, domain)
     return [_guarded(before, *answer, domain) for before, answer in zip(heard, answers, strict=True)]
 
@@ -47,6 +49,8 @@ def _guarded(heard: Context, context: Context, text: str, domain: Domain) -> Ans
     state, ontology = heard.state, domain.ontology
     if state.is_done:
         return Answer(replace(heard, acts=(_BYE,), text=render([_BYE], ontology), ended=True))
+    if question := which_one(heard, domain):
+        return Answer(replace(heard, acts=question, text=render(question, ontology)))
     context, text, rescued = _checked(heard, context, text, domain)
     if not (is_understood(heard) or state.informed or any(said.type in _QUESTIONS for said in context.acts)):
         prompt = Say.WELCOME if Intent.HELLO in state.intents else Say.REPEAT

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from datetime import date
 from functools import lru_cache
 
 from dialogue_pipeline.assistant.readings import focused, reading_of
@@ -11,8 +12,8 @@ from dialogue_pipeline.core import DONTCARE, NO, YES, Act, Context, Domain, Inte
 from dialogue_pipeline.core.acts import raised_slots
 from dialogue_pipeline.language.cues import MAX_CHARACTERS, cued_intents, indifference, is_negated, limit
 from dialogue_pipeline.language.matcher import Match, Matcher
-from dialogue_pipeline.language.normalise import words
 from dialogue_pipeline.language.phrasebook import LABEL
+from dialogue_pipeline.language.sentences import Sentence
 
 _QUESTION = re.compile(r"\b(is (it|that|this)|does (it|that|this)|do they|are they)\b")
 _SIMILAR = 0.82  # one wrong letter in six
@@ -27,9 +28,9 @@ class KeywordTracker:
 
 
 def _read(context: Context, utterance: Utterance, domain: Domain) -> Reading:
-    raised = tuple(raised_slots(context.acts))
+    raised, today = tuple(raised_slots(context.acts)), domain.today
     lists = utterance.hypotheses, utterance.batch_hypotheses
-    sources = [[(_understand(h.text, raised, domain), h.probability) for h in heard] for heard in lists if heard]
+    sources = [[(_understand(h.text, raised, domain, today), h.probability) for h in heard] for heard in lists if heard]
     if utterance.parses:
         sources.append([(tuple(_resolved(parse.acts, raised)), parse.probability) for parse in utterance.parses])
     votes: dict[Act, float] = defaultdict(float)
@@ -57,13 +58,13 @@ def _matcher(domain: Domain) -> Matcher:
 
 
 @lru_cache(maxsize=1 << 14)
-def _understand(text: str, raised: tuple[str, ...], domain: Domain) -> tuple[Act, ...]:
-    sentence = words(text[:MAX_CHARACTERS])
-    ontology = domain.ontology
+def _understand(text: str, raised: tuple[str, ...], domain: Domain, today: date) -> tuple[Act, ...]:
+    message = Sentence(text[:MAX_CHARACTERS])
+    sentence, ontology = message.words, domain.ontology
     acts = list(map(Act, cued_intents(text)))
-    matches = [match for match in _matcher(domain).find(sentence) if _is_clear(match, sentence, domain)]
+    matches = [match for match in _matcher(domain).find(message, today) if _is_clear(match, sentence, domain)]
     labels = [match for match in matches if match.value == LABEL]
-    values = [match for match in matches if match.value != LABEL and match is _owner(match, matches, labels, raised)]
+    values = [m for m in matches if m.value != LABEL and _is_meant(m, matches, labels, raised, domain)]
     for match in values:
         acts.append(Act(_role(sentence, match, domain), match.slot, match.value))
 
@@ -92,25 +93,33 @@ def _is_clear(match: Match, sentence: list[str], domain: Domain) -> bool:
     return (
         match.kind in ("exact", "number")
         and match.value not in domain.ontology.homonyms
-        and sentence[match.start] != "one"
+        and sentence[match.start - 1 : match.end] not in (["at", "least"], ["at", "most"])  # a bound, not an extreme
+        and (sentence[match.start : match.end] != ["one"] or match.is_sure)
     )
 
 
-def _owner(match: Match, matches: list[Match], labels: list[Match], raised: tuple[str, ...]) -> Match:
-    """Of the slots that the same words could belong to: the one named nearest, or else the one just asked about."""
+def _is_meant(match: Match, matches: list[Match], labels: list[Match], raised: tuple[str, ...], domain: Domain) -> bool:
+    """Whether its slot is the likeliest that the same words could belong to.
 
-    def distance(rival: Match) -> tuple[int, bool, float]:
-        named = [abs(label.start - rival.start) for label in labels if label.slot == rival.slot]
-        return min(named, default=99), rival.slot not in raised, -rival.similarity
+    That is the one named nearest, or else the one just asked about, or else one with numbers of about that size.
+    """
+    units = {other.end for other in matches if other.kind == "number" and other.start != match.start}  # "4 stars"
 
-    return min((m for m in matches if m.start == match.start and m.value != LABEL), key=distance)
+    def distance(rival: Match) -> tuple[int, bool, bool, float]:
+        own = (label for label in labels if label.slot == rival.slot and label.start not in units)
+        nearest = min((abs(label.start - rival.start) for label in own), default=99)
+        is_far_off = rival.kind == "number" and not domain.is_in_range(rival.slot, rival.value)
+        return nearest, rival.slot not in raised, is_far_off, -rival.similarity
+
+    best = min((m for m in matches if m.start == match.start and m.value != LABEL), key=distance)
+    return match is best or (match.slot == best.slot and match.role is not None)  # a period has two ends
 
 
 def _role(sentence: list[str], match: Match, domain: Domain) -> str:
-    if match.kind == "number" and (bound := limit(sentence, match.start, match.end)):
+    if match.kind == "number" and (bound := match.role or limit(sentence, match.start, match.end)):
         return bound
     before = sentence[: match.start]
     if is_negated(before) and "plain" not in indifference(before[-_INDIFFERENCE_REACH:]):
         return Intent.DENY
     is_question = _QUESTION.search(" ".join(before)) and match.slot != domain.ontology.name_slot
-    return Intent.CONFIRM if is_question else Intent.INFORM
+    return match.role or (Intent.CONFIRM if is_question else Intent.INFORM)

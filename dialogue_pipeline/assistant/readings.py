@@ -32,6 +32,8 @@ def _with_act(wish: Wish, type: str, value: str, slot: Slot) -> Wish | None:
     """The wish with one more act about its slot, or None for an act that wishes nothing."""
     if type == Intent.DENY:
         return replace(wish, none_of=(*wish.none_of, value))
+    if type == Intent.EITHER:
+        return replace(wish, any_of=(*wish.any_of, value))
     if type == Intent.INFORM:
         named = slot.wish_for(value)
         if wish is NO_WISH:

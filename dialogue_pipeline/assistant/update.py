@@ -35,13 +35,17 @@ def after_user(context: Context, reading: Reading, domain: Domain) -> Context:
             wishes[slot], beliefs[slot] = ANYTHING, {DONTCARE: 1.0}
     changed = set() if wishes == old.wishes else {slot for slot, _ in wishes.items() ^ old.wishes.items()}
     by_name = _is_by_name(old, wishes, changed, reading, ontology.name_slot)
+    awaited = [act for act in context.acts if act.type == Say.WHICH]
+    if awaited and changed and ontology.name_slot not in changed and old.by_name:  # the answer to "which one?"
+        by_name = domain.database.count({slot: wish for slot, wish in wishes.items() if not wish.dont_care}) > 0
+    postponed = {act.slot for act in awaited if act.slot and act.value is None and by_name}
     if by_name and not old.by_name:  # coming back to a name is a change, though that wish was never lost
         changed.add(ontology.name_slot)
 
     shown = old.shown[-_MAX_OUTDATED:] if changed else old.shown
     state = State(
         Frame(wishes, beliefs, by_name, shown, len(shown) if changed else old.outdated, old.focus),
-        requests=_likely(reading.requests),
+        requests=_likely(reading.requests) | postponed,
         intents=intents,
         changed=frozenset(changed),
         informed=frozenset(reading.wishes),

@@ -12,7 +12,8 @@ LIGHTNING_COMMANDS = {
     "test": "LightningCLI: score a checkpoint on test",
     "predict": "LightningCLI: write a checkpoint's predictions",
 }
-_SOURCE = "demo, dstc2, woz, camrest676, or the path of a corpus, a table or a domain.yaml"
+_SOURCE = "demo, dstc2, woz, camrest676, a database URL, or the path of a corpus, a table or a domain.yaml"
+_DATABASE = "a table, a database URL or a domain.yaml to use in place of the original table"
 _OVERRIDES = (
     "Any other setting can follow: --trainer.max_epochs 2 or --data.batch_size 16 for every stage, "
     "--tracker.model.dropout 0.1 for one."
@@ -68,7 +69,7 @@ def _parser() -> ArgumentParser:
         if model:
             sub.add_argument("model", metavar="MODEL", help=model)
         if model or settings:
-            sub.add_argument("--database", metavar="FILE", help="a table to use in place of the original one")
+            sub.add_argument("--database", metavar="TABLE", help=_DATABASE)
             sub.add_argument("--trust", action="store_true", help="let checkpoints import classes from other packages")
         return sub.add_argument
 
@@ -79,6 +80,9 @@ def _parser() -> ArgumentParser:
     add("--recipe", metavar="NAME|FILE", default="grounded", help="what to train (default: %(default)s)")
     add("--input", choices=get_args(Input), default="transcript", help="what the tracker hears")
     add("--name", metavar="COLUMN", help="the column that names each row of a table")
+    add("--sheet", metavar="NAME", help="the sheet of a workbook, or the key of a JSON file, that holds the table")
+    add("--query", metavar="SQL", help="the table of a database, or a SELECT")
+    add("--encoding", metavar="NAME", help="that of a text file, such as cp1251 (default: UTF-8, or else cp1252)")
     add("--dry-run", action="store_true", help="show how the source is read, and stop")
     add("--tracker", metavar="CKPT", help="use this trained tracker")
     add("--seed", metavar="N", type=int, default=0)
@@ -110,7 +114,7 @@ def _parser() -> ArgumentParser:
     add = command("export", "sources:export", "write any source as a JSON Lines corpus")
     add("source", metavar="SOURCE", nargs="?", help=_SOURCE)
     add("--data", metavar="SOURCE", help="the same")
-    add("--database", metavar="FILE", help="a table to use in place of the original one")
+    add("--database", metavar="TABLE", help=_DATABASE)
     add("--out", metavar="FILE", help="default: SOURCE.jsonl")
     add("--overwrite", action="store_true", help="replace FILE, if it is an earlier export and unchanged")
 

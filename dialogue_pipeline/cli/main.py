@@ -12,6 +12,7 @@ from typing import NoReturn
 
 from dialogue_pipeline.cli.arguments import LIGHTNING_COMMANDS, parse
 from dialogue_pipeline.core import InputError
+from dialogue_pipeline.files.urls import hide_passwords, hide_passwords_in
 from dialogue_pipeline.language.normalise import printable
 
 # Lightning's advice that does not apply: batches are built in the model, and frozen stages are meant to be frozen.
@@ -22,7 +23,8 @@ _NOISE = (
 
 
 def main(args: list[str] | None = None) -> None:
-    args = sys.argv[1:] if args is None else args
+    sys.argv[:] = map(hide_passwords, sys.argv)  # W&B records them
+    args = sys.argv[1:] if args is None else list(map(hide_passwords, args))
     gc.set_threshold(100_000, 20, 20)  # imports and corpora make millions of lasting objects, and hardly any cycles
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
@@ -49,5 +51,5 @@ def main(args: list[str] | None = None) -> None:
 
 
 def _fail(message: str) -> NoReturn:
-    print("error:", *map(printable, message.splitlines()), file=sys.stderr)
+    print("error:", *map(printable, hide_passwords_in(message).splitlines()), file=sys.stderr)
     sys.exit(2)

@@ -25,7 +25,7 @@ def simulate(
     out: str | None,
 ) -> None:
     agent = load(model, database, trust)
-    trained_on = getattr(agent.system, "run", {}).get("data", {})
+    trained_on = getattr(getattr(agent.system, "trained", agent.system), "run", {}).get("data", {})
     input = input or trained_on.get("input", "transcript")
     source = data or (None if trained_on.get("simulated") else trained_on.get("source"))
     recorded = load_corpus(source).split(split) if source else ()

@@ -7,7 +7,7 @@ from dialogue_pipeline.core.domain import Domain
 from dialogue_pipeline.core.errors import CellError, InputError
 from dialogue_pipeline.core.ontology import Ontology
 from dialogue_pipeline.core.protocols import Generator, Policy, System, Tracker
-from dialogue_pipeline.core.slots import TEXT, Finder, Kind, Scale, Slot
+from dialogue_pipeline.core.slots import TEXT, Finder, Found, Kind, Scale, Slot
 from dialogue_pipeline.core.table import Row, Table
 from dialogue_pipeline.core.utterance import Hypothesis, Input, Parse, Utterance
 from dialogue_pipeline.core.wishes import (

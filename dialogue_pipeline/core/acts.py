@@ -48,6 +48,7 @@ class Say:
     CONFIRM: Final = "expl-conf"
     IMPLY: Final = "impl-conf"
     SELECT: Final = "select"
+    WHICH: Final = "which"  # several rows have this name; with no value, this slot will be given once one is chosen
     NO_MATCH: Final = "canthelp"
     EXCEPT: Final = "canthelp.exception"  # ... apart from this row
     RELAX: Final = "relax"  # there is a match without the wish for this slot
@@ -79,6 +80,7 @@ class Intent:
     THANKS: Final = "thankyou"
     ACKNOWLEDGE: Final = "ack"
     ALSO: Final = "also"  # the values named add to the earlier ones of a list
+    EITHER: Final = "either"  # one of several values that would each do
     UNDER: Final = "under"
     AT_MOST: Final = "atmost"
     OVER: Final = "over"

@@ -1,6 +1,7 @@
 """An ontology together with its table."""
 
 from collections.abc import Collection
+from datetime import date
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -8,7 +9,6 @@ from msgspec.structs import replace
 from dialogue_pipeline.core.context import State
 from dialogue_pipeline.core.errors import InputError
 from dialogue_pipeline.core.ontology import Ontology
-from dialogue_pipeline.core.slots import Slot
 from dialogue_pipeline.core.table import Table
 from dialogue_pipeline.core.wishes import NO_WISH, Wish, Wishes
 
@@ -17,16 +17,19 @@ _SLACK_BELOW, _SLACK_ABOVE = 1.2, 1.5
 
 
 class Domain:
-    """Every value in an informable column can be wished for, and so can any others that the ontology has."""
+    """Every value in an informable column can be wished for, and so can any others that the ontology has.
 
-    def __init__(self, ontology: Ontology, database: Table) -> None:
-        self.database = database
-        ontology = replace(ontology, slots=tuple(map(self._with_unit, ontology.slots)))
+    Args:
+        today: The date by which "tomorrow" is read. By default, the calendar's at each turn.
+    """
+
+    def __init__(self, ontology: Ontology, database: Table, today: date | None = None) -> None:
+        self.database, self._today = database, today
         self.ontology = ontology.with_values({slot: database.distinct(slot) for slot in ontology.informable})
 
-    def _with_unit(self, slot: Slot) -> Slot:
-        rows = map(self.database.get, self.database.search({}))
-        return replace(slot, unit=slot.kind.unit(row[slot.name] for row in rows if slot.name in row))
+    @property
+    def today(self) -> date:
+        return self._today or date.today()
 
     # Values
 
@@ -59,9 +62,10 @@ class Domain:
 
     def spelled(self, slot: str, value: str) -> str:
         """A value as the table spells it. A quantity stays bare."""
-        if slot in self.ontology.scales or value not in self.database.distinct(slot):
+        if slot in self.ontology.scales:
             return value
-        cell = self.database.get(self._first_with(slot, value))[slot]
+        is_in_table = value in self.database.distinct(slot)
+        cell = self.database.get(self._first_with(slot, value))[slot] if is_in_table else value
         return next((part for part in self.ontology[slot].kind.parts(cell) if part.casefold() == value), value)
 
     def key_of(self, name: str) -> str:
@@ -94,6 +98,12 @@ class Domain:
         return self.database.search(self.query(state))
 
     # Using a model on other data
+
+    def narrowed_to(self, slots: Collection[str]) -> "Domain":
+        """The same rows, as they are to a model that knows only these slots."""
+        kept = tuple(slot for slot in self.ontology.slots if slot.name in slots)
+        requestable = tuple(slot for slot in self.ontology.requestable if slot in slots)
+        return Domain(replace(self.ontology, slots=kept, requestable=requestable), self.database, self._today)
 
     def extended_to(self, other: "Domain", model: str, data: str, their_rows: bool = False) -> "Domain":
         """A model's domain with the informable slots and the values of a corpus, which must have no further slots.

@@ -6,8 +6,12 @@ class InputError(ValueError):
 
 
 class CellError(ValueError):
-    """A cell that its column's kind refuses. Whoever knows the file turns it into an `InputError` with the row."""
+    """A cell with two meanings. Whoever knows the file turns this into an `InputError` with the row.
 
-    def __init__(self, cell: str, problem: str) -> None:
+    Attributes:
+        settings: Those of a domain.yaml of which any one would settle it.
+    """
+
+    def __init__(self, cell: str, problem: str, *settings: str) -> None:
         super().__init__(problem)
-        self.cell = cell
+        self.cell, self.settings = cell, settings

@@ -18,6 +18,7 @@ class Ontology(Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknow
         name_slot: The slot that names a row.
         noun: What one row is called.
         homonyms: Values that are also everyday words, so that using one claims nothing.
+        named_after: In a table without a name column, the slots from which each row's name is made.
     """
 
     slots: tuple[Slot, ...]
@@ -25,6 +26,7 @@ class Ontology(Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknow
     name_slot: str = "name"
     noun: str = "entry"
     homonyms: tuple[str, ...] = ()
+    named_after: tuple[str, ...] = ()
 
     def __getitem__(self, name: str) -> Slot:
         return self._by_name.get(name) or Slot(name)
@@ -45,7 +47,7 @@ class Ontology(Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknow
 
     @cached_property
     def names(self) -> list[str]:
-        """Every slot's name, in the order in which a reply gives a row's facts."""
+        """The slots that can be talked about, in the order in which a reply gives a row's facts."""
         return list(dict.fromkeys((self.name_slot, *self.informable, *self.requestable)))
 
     @cached_property

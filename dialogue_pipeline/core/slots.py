@@ -1,17 +1,36 @@
 """A slot, and what its kind must be able to do. The kinds other than text are in `language/kinds/`."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
+from datetime import date
 from random import Random
-from typing import ClassVar, Final, Literal
+from typing import ClassVar, Final, Literal, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import force_setattr
 
 from dialogue_pipeline.core.wishes import ANYTHING, DONTCARE, EXTREMES, HIGHEST, LOWEST, Wish
 
-# From a sentence's words to the start, the end and the value of each quantity in it.
-Finder = Callable[[Sequence[str]], Iterator[tuple[int, int, str]]]
+
+class Found(NamedTuple):
+    """Characters `start` up to `end` of a message name this value.
+
+    Attributes:
+        last: Where they name a period, such as a month, its last value.
+        role: The type of the user's act, where the grammar itself settles that.
+        is_sure: Whether a unit or the like shows that they are meant for this slot.
+    """
+
+    start: int
+    end: int
+    value: str
+    last: str = ""
+    role: str | None = None
+    is_sure: bool = False
+
+
+# Takes a message in lower case with its numbers in digits, and today's date.
+Finder = Callable[[str, date], Iterator[Found]]
 
 
 class Kind:
@@ -25,6 +44,7 @@ class Kind:
         implicit: The goals that every such slot has, whatever its cells are.
         several: Whether a cell can have several values, and a user wish for them all.
         binary: Whether a sentence expresses its values without saying them: "with parking".
+        notations: The ways to write its cells that a single cell may not tell apart.
     """
 
     name: ClassVar[str] = "text"
@@ -32,6 +52,7 @@ class Kind:
     implicit: ClassVar[tuple[str, ...]] = ()
     several: ClassVar[bool] = False
     binary: ClassVar[bool] = False
+    notations: ClassVar[tuple[str, ...]] = ()
 
     def __repr__(self) -> str:
         return f"<{self.name}>"
@@ -40,21 +61,28 @@ class Kind:
         """Whether a column looks like this kind, going by its known cells in lower case."""
         return True
 
-    def tidy(self, cells: list[str]) -> list[str]:
-        """The column as it is to be stored. Raises `CellError` for a cell that would be misread."""
-        return cells
+    def settled(self, slot: "Slot", cells: Collection[str]) -> "Slot":
+        """The slot with what these distinct cells show, such as its unit and its notation where it has none yet.
+
+        Raises `CellError` where they leave it open what a cell means.
+        """
+        return slot
+
+    def tidy(self, cell: str) -> str:
+        """The cell as it is to be stored."""
+        return cell
 
     def parts(self, cell: str) -> list[str]:
         """The pieces of a cell that each stand for one value."""
         return [cell]
 
-    def values(self, cell: str) -> list[str]:
+    def values(self, cell: str, slot: "Slot") -> list[str]:
         """A cell's values. One that cannot be read has none."""
         return self.parts(cell.casefold())
 
-    def unit(self, cells: Iterable[str]) -> str:
-        """What the cells put around a value, with {} for it."""
-        return "{}"
+    def finder(self, slot: "Slot") -> Finder | None:
+        """What finds the slot's values in a message, where they are not simply named."""
+        return None
 
     def worded(self, slot: "Slot") -> "Slot":
         """A new slot with the wording that suits this kind. It comes with that of a text column."""
@@ -73,16 +101,16 @@ class Scale(Kind):
     extremes: ClassVar[dict[str, tuple[str, ...]]]
     ends: ClassVar[tuple[tuple[str, str], tuple[str, str]]]
 
-    def read(self, text: str) -> float | None:
-        """The place of a cell or a value on the scale."""
+    def place(self, cell: str, slot: "Slot") -> float | None:
+        """The place of a cell on the scale."""
+        raise NotImplementedError
+
+    def read(self, value: str) -> float | None:
+        """The place of a value."""
         raise NotImplementedError
 
     def write(self, number: float) -> str:
         """The value at that place."""
-        raise NotImplementedError
-
-    def finder(self, slot: "Slot") -> Finder:
-        """What finds the slot's quantities in a message."""
         raise NotImplementedError
 
     def range_phrase(self, slot: "Slot", ends: str) -> str:
@@ -97,12 +125,17 @@ class Scale(Kind):
         """What a simulated user rounds a bound near this number to, where other rows lie `spread` away."""
         raise NotImplementedError
 
-    def values(self, cell: str) -> list[str]:
-        number = self.read(cell)
+    def period(self, number: float) -> tuple[str, float, float] | None:
+        """Words for a stretch of the scale that has this place in it, such as "in the morning", and its ends."""
+        return None
+
+    def values(self, cell: str, slot: "Slot") -> list[str]:
+        number = self.place(cell, slot)
         return [] if number is None else [self.write(number)]
 
     def is_value(self, text: str) -> bool:
-        return self.values(text) == [text]
+        number = self.read(text)
+        return number is not None and self.write(number) == text
 
 
 TEXT: Final = Kind()
@@ -119,7 +152,8 @@ class Slot(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
         say: How to say that a row has a value: "is in the {}". For yes: "has parking".
         say_no: How to say no: "has no parking".
         synonyms: Other words for each value.
-        unit: How the table writes its numbers: "£{}". A `Domain` takes it from the rows.
+        unit: What its values are counted in, as the table writes that: "£{}".
+        notation: One of its kind's `notations`, or empty where no cell needs one.
     """
 
     name: str
@@ -132,6 +166,7 @@ class Slot(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     say_no: str = ""
     synonyms: dict[str, tuple[str, ...]] = {}
     unit: str = "{}"
+    notation: str = ""
 
     def __post_init__(self) -> None:
         force_setattr(self, "label", self.label or self.name)
@@ -144,6 +179,9 @@ class Slot(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     def implicit_goals(self) -> tuple[str, ...]:
         """The goals that a user can have without naming a value."""
         return DONTCARE, *self.kind.implicit
+
+    def values_of(self, cell: str) -> list[str]:
+        return self.kind.values(cell, self)
 
     def wish_for(self, goal: str) -> Wish:
         if goal == DONTCARE:

@@ -1,6 +1,5 @@
 """Parsed dialogues on disk, as a `datasets.DatasetDict` with one row of JSON per dialogue."""
 
-import gc
 import hashlib
 import os
 import shutil
@@ -15,6 +14,7 @@ import platformdirs
 
 from dialogue_pipeline.core import Dialogue, InputError, Ontology
 from dialogue_pipeline.core.corpus import digest
+from dialogue_pipeline.files.reading import no_garbage_collection
 from dialogue_pipeline.tables.stored import plain_ontology, read_ontology
 
 _PACKAGE = Path(__file__).parents[1]
@@ -37,7 +37,7 @@ def cached(source: Path, files: Iterable[Path], parse: Callable[[], Parsed]) -> 
     code = sorted(path for layer in _READING_CODE for path in (_PACKAGE / layer).rglob("*.py"))
     key = _digest([*stamps(files), *(path.read_bytes() for path in code)])
     entry = cache_folder() / "parsed" / _digest([os.fsencode(source.resolve())])[:16] / key[:16]
-    with _no_garbage_collection():
+    with no_garbage_collection():
         with suppress(OSError, ValueError, msgspec.DecodeError):  # absent or damaged: parse again
             return _read(entry)
         parsed = parse()
@@ -93,18 +93,6 @@ def stamps(files: Iterable[Path]) -> list[bytes]:
 
 def _digest(parts: Iterable[bytes]) -> str:
     return hashlib.sha256(b"".join(parts)).hexdigest()
-
-
-@contextmanager
-def _no_garbage_collection() -> Iterator[None]:
-    """A corpus is a million objects without cycles. Scanning them as they are made would double the time."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from dialogue_pipeline.corpora.cache import Parsed
 from dialogue_pipeline.corpora.cambridge import DATABASE, SLOTS, WEN, restaurants
 from dialogue_pipeline.corpora.downloads import Download
 from dialogue_pipeline.files.reading import parse_json, read_bytes
-from dialogue_pipeline.tables.domains import read_database
+from dialogue_pipeline.tables.new_rows import load_database
 
 DOWNLOADS = (
     Download(f"{WEN}data/CamRest676.json", "ee197af04792060be4cda3079d79c177664d4329080717b8c1600f328fb9d5b1"),
@@ -76,7 +76,7 @@ def parse(folder: Path, files: list[Path]) -> Parsed:
     labels = {_slot(name): said.get(name, []) for name in (*given.informable, *given.requestable)}
     slots = (_with_wens_words(slot, labels.get(slot.name, []), said) for slot in ontology.slots)
     ontology = replace(ontology, slots=tuple(slots))
-    domain = read_database(table, ontology)
+    domain = load_database(table, ontology).domain
     dialogues = tuple(_dialogue(d, domain) for d in parse_json(read_bytes(corpus), list[_Dialogue], corpus))
     for dialogue in dialogues:
         if len(dialogue.turns) < 2 or any(turn.goals.keys() - ontology.informable.keys() for turn in dialogue.turns):

@@ -18,7 +18,7 @@ from dialogue_pipeline.corpora.cambridge import restaurants
 from dialogue_pipeline.corpora.downloads import Download
 from dialogue_pipeline.corpora.dstc2_calls import Label, Log, to_dialogue
 from dialogue_pipeline.files.reading import parse_json, read_bytes
-from dialogue_pipeline.tables.grids import SUFFIXES
+from dialogue_pipeline.tables.formats import SUFFIXES
 
 ARCHIVES = (
     Download("https://github.com/matthen/dstc/releases/download/v1/dstc2_traindev.tar.gz"),

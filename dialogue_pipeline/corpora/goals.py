@@ -11,7 +11,7 @@ def read_goal(slot: str, typed: str, domain: Domain) -> str:
     goal = " ".join(typed.casefold().split())
     if domain.knows(slot, goal):
         return goal
-    values = domain.ontology[slot].kind.values(goal) if goal and slot in domain.ontology.informable else []
+    values = domain.ontology[slot].values_of(goal) if goal and slot in domain.ontology.informable else []
     if len(values) != 1:
         raise InputError(f'"{typed}" cannot be a goal for {slot}. Give one value, or "dontcare".')
     (goal,), spelling = values, _spelling(values[0])

@@ -26,9 +26,10 @@ from dialogue_pipeline.core import (
 from dialogue_pipeline.corpora.goals import read_goal
 from dialogue_pipeline.files.outputs import write_json_lines
 from dialogue_pipeline.files.reading import parse_json, read_bytes
+from dialogue_pipeline.files.urls import location
 from dialogue_pipeline.tables.database import domain_of
-from dialogue_pipeline.tables.description import table_path
-from dialogue_pipeline.tables.domains import read_database, read_domain
+from dialogue_pipeline.tables.domains import read_domain
+from dialogue_pipeline.tables.new_rows import read_database
 from dialogue_pipeline.tables.stored import FORMAT, plain_ontology, read_ontology
 
 SIMULATED_BESIDE_A_TABLE = 2000
@@ -60,7 +61,8 @@ class Header(_Record):
         if any(ontology.name_slot not in row for row in self.rows):
             raise ValueError(f'A row has no "{ontology.name_slot}"')
         # Any other cell would be stored and served, though nobody can ask for it.
-        return domain_of(ontology, ({s: cell for s, cell in row.items() if s in ontology.names} for row in self.rows))
+        slots = {*ontology.names, *(slot.name for slot in ontology.slots)}
+        return domain_of(ontology, ({s: cell for s, cell in row.items() if s in slots} for row in self.rows))
 
 
 class TurnRecord(_Record):
@@ -124,18 +126,31 @@ def records_of(corpus: Corpus) -> Iterator[DialogueRecord]:
             yield DialogueRecord(turns, dialogue.id, split, task, dialogue.voice, dialogue.simulated)  # type: ignore[arg-type]
 
 
-def files_of(path: Path) -> list[Path]:
-    """The corpus, and the files that its header names."""
+def is_corpus(path: Path) -> bool:
+    """Whether a .jsonl file opens with a header or a dialogue. Otherwise its lines are the rows of a table."""
+    with path.open("rb") as file:
+        line = next(filter(bytes.strip, file), b"")
+    try:
+        first = parse_json(line, dict[str, Any], path)
+    except InputError:
+        return True  # reading it will say what is wrong
+    return isinstance(first.get("turns"), list) or first.keys() <= {*Header.__struct_fields__} or _is_header(first)
+
+
+def _is_header(line: dict[str, Any]) -> bool:
+    return "version" in line and bool(line.get("table")) != bool(line.get("ontology"))
+
+
+def table_named_in(path: Path) -> str | Path | None:
     header, _ = _lines(path)
-    table = header.table and path.parent / Path(header.table).expanduser()
-    return [path, table, table_path(table)] if table else [path]
+    return location(header.table, path.parent) if header.table else None
 
 
 def read(path: Path, database: Any = None) -> tuple[Domain, dict[str, tuple[Dialogue, ...]], int]:
     """The domain, the splits, and how many simulated dialogues the header asks for."""
     header, lines = _lines(path)
     if header.table:
-        domain = read_domain(path.parent / Path(header.table).expanduser(), database)
+        domain = read_domain(location(header.table, path.parent), database)
     else:
         try:
             domain = header.domain()
@@ -177,7 +192,7 @@ def _lines(path: Path) -> tuple[Header, list[tuple[int, bytes]]]:
     first = parse_json(lines[0][1], dict[str, Any], path, lines[0][0]) if lines else {}
     if isinstance(first.get("version"), int) and first["version"] > FORMAT:
         raise InputError(f"{place}: corpus format {first['version']} is newer than this release reads. Upgrade it.")
-    if "version" not in first or bool(first.get("table")) == bool(first.get("ontology")):
+    if not _is_header(first):
         raise InputError(f'{place}: the first line must be a header, such as {{"version": 2, "table": "hotels.csv"}}.')
     return parse_json(lines[0][1], Header, path, lines[0][0]), lines[1:]
 

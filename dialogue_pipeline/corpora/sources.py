@@ -1,6 +1,7 @@
 """From what a user calls a source to a `Corpus`."""
 
 import logging
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -11,12 +12,14 @@ from dialogue_pipeline.corpora.cache import cached, stamps
 from dialogue_pipeline.corpora.cambridge import DATABASE
 from dialogue_pipeline.corpora.collection import CollectionFile
 from dialogue_pipeline.corpora.downloads import data_folder, download_missing
-from dialogue_pipeline.files.store import MAGIC
+from dialogue_pipeline.files.store import is_sqlite, is_store
+from dialogue_pipeline.files.urls import hide_passwords, is_url, location
 from dialogue_pipeline.simulation.dialogues import simulate_dialogues
 from dialogue_pipeline.tables.database import domain_of
-from dialogue_pipeline.tables.description import DOMAIN_FILE, table_path
-from dialogue_pipeline.tables.domains import read_database, read_domain
-from dialogue_pipeline.tables.grids import SUFFIXES
+from dialogue_pipeline.tables.description import DOMAIN_FILE, is_description, table_of
+from dialogue_pipeline.tables.domains import read_domain
+from dialogue_pipeline.tables.formats import SUFFIXES
+from dialogue_pipeline.tables.new_rows import load_database
 
 log = logging.getLogger(__name__)
 
@@ -32,23 +35,24 @@ def load_corpus(source: Any = "demo", database: Any = None) -> Corpus:
 
     Args:
         source: One of `NAMES`; the path of a corpus folder or archive, a .jsonl corpus, a collection, a table or a
-            domain.yaml; or a DataFrame.
+            domain.yaml; a database URL; or a DataFrame.
         database: A table to use in place of the corpus's own.
     """
     if not isinstance(source, str | Path):
         return _from_table("DataFrame", source, database)
-    path, name = locate(source, database), str(source)
-    if is_table(source):
-        return _remembered(name, [path, table_path(path)], database, lambda: _from_table(name, path, database))
+    path, name = locate(source, database), hide_passwords(str(source))
+    if isinstance(path, str) or is_table(source):
+        return _remembered(name, [path, database], lambda: _from_table(name, path, database))
     if path.suffix.lower() == ".jsonl":
-        return _remembered(name, jsonl.files_of(path), database, lambda: _from_lines(name, path, database))
-    if is_collection(path):
-        return _remembered(name, [path], database, lambda: _from_collection(name, path))
+        sources = [path, jsonl.table_named_in(path), database]
+        return _remembered(name, sources, lambda: _from_lines(name, path, database))
+    if is_store(path):
+        return _remembered(name, [path], lambda: _from_collection(name, path))
     folder = path if path.is_dir() else path.parent
     reader: Any = next((r for r in (woz, camrest) if path.name == r.MARK or (path / r.MARK).exists()), dstc2)
     files, table = reader.find_files(path if reader is dstc2 else folder), folder / DATABASE.name
     return _remembered(
-        name, [*files, table], database, lambda: _published(name, path, reader, files, database or table)
+        name, [*files, table, database], lambda: _published(name, path, reader, files, database or table)
     )
 
 
@@ -60,14 +64,10 @@ def load_domain(source: str | Path) -> Domain:
     return domain
 
 
-def is_collection(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return file.read(len(MAGIC)) == MAGIC
-
-
-def locate(source: str | Path, database: Any = None) -> Path:
+def locate(source: str | Path, database: Any = None) -> Path | str:
+    """A source's path, or its URL without the password."""
+    if is_url(source):
+        return hide_passwords(str(source))
     if source == "demo":
         return DEMO
     if source in NAMES:
@@ -77,20 +77,33 @@ def locate(source: str | Path, database: Any = None) -> Path:
         return path
     path = Path(source).expanduser()
     if not path.exists():
+        source = hide_passwords(str(source))
         raise InputError(f"{source}: no such file or folder. Give a path, or one of the names {', '.join(NAMES)}.")
     return path
 
 
 def is_table(source: str | Path) -> bool:
     """Whether the source is a table, or a description of one, and so has no dialogues of its own."""
-    path = Path(source)
-    plain = path.suffix.lower() in (*SUFFIXES, ".xls", ".ods", ".yaml", ".yml")
-    return source == "demo" or (plain and path.name not in (woz.MARK, camrest.MARK))
+    if source in NAMES or is_url(source):
+        return source not in NAMES or source == "demo"
+    path = Path(source).expanduser()
+    if path.suffix.lower() == ".jsonl":
+        return path.is_file() and not jsonl.is_corpus(path)
+    if is_sqlite(path):
+        return not is_store(path)
+    return is_description(path) or (path.suffix.lower() in SUFFIXES and path.name not in (woz.MARK, camrest.MARK))
 
 
 def portable(source: str | Path) -> str:
     """The source as it can be named from any working directory."""
-    return source if isinstance(source, str) and source in NAMES else str(Path(source).expanduser().resolve())
+    return str(source if source in NAMES or is_url(source) else Path(source).expanduser().resolve())
+
+
+def short_name(source: str) -> str:
+    """What to call a file or a folder that is made from the source."""
+    if is_url(source):
+        return re.split(r"[/@]", source.partition("?")[0].rstrip("/"))[-1].partition(".")[0].replace(":", "-")
+    return Path(source).resolve().name.partition(".")[0]
 
 
 def with_simulated(corpus: Corpus, count: int) -> Corpus:
@@ -106,12 +119,17 @@ def with_simulated(corpus: Corpus, count: int) -> Corpus:
     return Corpus.of(corpus.source, corpus.domain, splits, corpus)
 
 
-def _remembered(name: str, files: list[Path], database: Any, read: Callable[[], Corpus]) -> Corpus:
-    if not isinstance(database, str | Path | None):
+def _remembered(name: str, sources: list[Any], read: Callable[[], Corpus]) -> Corpus:
+    """It is read again when a file has changed. Nothing tells that of a DataFrame, or of a database on a server."""
+    given = [source for source in sources if source is not None]
+    if not all(isinstance(source, str | Path) for source in given):
         return read()
-    if database:
-        files = [*files, Path(database).expanduser(), table_path(Path(database).expanduser())]
-    key = name, str(database), *stamps(files)
+    places = [*map(location, given), *map(table_of, given)]
+    files = [place for place in places if isinstance(place, Path)]
+    if len(files) < len(places):
+        return read()
+    journals = (Path(f"{file}-wal") for file in files)  # where SQLite keeps its latest changes
+    key = name, *map(str, given), *stamps({*files, *journals})
     if key not in _latest:
         _latest.clear()
         _latest[key] = read()
@@ -134,11 +152,13 @@ def _from_collection(name: str, path: Path) -> Corpus:
 
 def _published(name: str, path: Path, reader: Any, files: list[Path], table: Any) -> Corpus:
     (ontology, splits), hashes = cached(path, files, lambda: reader.parse(path, files))
-    default = isinstance(table, Path) and table.name == DATABASE.name and not table.exists()
+    is_own = isinstance(table, Path) and table.name == DATABASE.name
+    default = is_own and not table.exists()
     if not ontology.informable or (reader is woz and default):
         domain = domain_of(ontology)
     elif not default:
-        domain = read_database(table, ontology)
+        loaded = load_database(table, ontology)
+        domain = loaded.domain if is_own else loaded.logged()
     else:
         domain = domain_of(ontology, dstc2.rebuild_rows(splits.get("train", ())))
         log.warning(

@@ -1,6 +1,9 @@
 """Reading files, with errors that name them."""
 
+import gc
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
@@ -20,6 +23,18 @@ def read_bytes(path: Path) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise InputError(f"{path}: cannot be read ({error.strerror}). Check the path.") from None
+
+
+@contextmanager
+def no_garbage_collection() -> Iterator[None]:
+    """A corpus or a table is a million objects without cycles. Scanning them as they are made would double the time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 def parse_json(content: bytes, kind: type[T], name: str | Path, line: int | None = None) -> T:
@@ -43,6 +58,9 @@ def parse_yaml(path: Path, kind: type[T], fix: str = "Correct it.") -> T:
     """Every scalar is read as text, so that "no" and 007 stay what the user typed."""
     try:
         return msgspec.convert(yaml.load(read_bytes(path), yaml.BaseLoader), kind, strict=False)
+    except yaml.MarkedYAMLError as error:  # its own message quotes the line, which may hold a password
+        place = f"{path}, line {error.problem_mark.line + 1}" if error.problem_mark else path
+        raise InputError(f"{place}: {' '.join(filter(None, [error.context, error.problem]))}. {fix}") from None
     except (yaml.YAMLError, msgspec.ValidationError) as error:
         raise InputError(f"{path}: {error}. {fix}") from None
     except RecursionError:

@@ -4,13 +4,32 @@ import secrets
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import ClassVar
 
 from dialogue_pipeline.core import InputError
 
-MAGIC = b"SQLite format 3"
+_MAGIC = b"SQLite format 3"
+_SETTINGS = "CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT)"
+
+
+def is_sqlite(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(len(_MAGIC)) == _MAGIC
+
+
+def is_store(path: Path) -> bool:
+    """Whether it is one of our own databases, and not a user's table. A damaged one counts, and says so when opened."""
+    if not is_sqlite(path):
+        return False
+    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as connection:
+        try:
+            return bool(connection.execute("SELECT 1 FROM sqlite_master WHERE sql = ?", [_SETTINGS]).fetchone())
+        except (sqlite3.Error, UnicodeDecodeError):
+            return True
 
 
 class NotStored(InputError):
@@ -67,7 +86,7 @@ class Store:
         with self.transaction() as db:
             if db.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
                 return
-            for statement in f"CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT); {self.SCHEMA}".split(";"):
+            for statement in f"{_SETTINGS}; {self.SCHEMA}".split(";"):
                 db.execute(statement)
             given = settings | {"kind": self.KIND, "token": secrets.token_urlsafe(18)}
             db.executemany("INSERT INTO settings VALUES (?, ?)", given.items())

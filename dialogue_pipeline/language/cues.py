@@ -88,8 +88,6 @@ _LEADING = {
 _TRAILING = {
     kind: re.compile(rf"(?:[^\d\s]+ )?(?:{cue})(?!\w)(?! (?:than |of )?\W? ?\d)") for kind, cue in _AFTER.items()
 }
-_RANGE_TO = re.compile(r"(?:\d\S*(?: [^\d\s]+)? to|between (?:\W )?\S+(?: \S+){0,2} and)(?: \W)?$")
-_RANGE_FROM = re.compile(r"(?:[^\d\s]+ )?to (?:\W )?\d")
 _REACH_BEFORE, _REACH_AFTER = 8, 6  # words: enough for "dont want to pay anything more than £"
 
 
@@ -99,11 +97,29 @@ def limit(sentence: Sequence[str], start: int, end: int) -> str | None:
     after = " ".join(sentence[end : end + _REACH_AFTER])
     if leading := next((kind for kind, cue in _LEADING.items() if cue.search(before)), None):
         return leading
-    if _RANGE_TO.search(before):
-        return Intent.AT_MOST
-    if _RANGE_FROM.match(after):
-        return Intent.AT_LEAST
     return next((kind for kind, cue in _TRAILING.items() if cue.match(after)), None)
+
+
+_THROUGH = r"[-\u2013\u2014]|to|till|until|through"
+_RANGE = re.compile(rf" ?(?:{_THROUGH}) ?")
+_RANGE_BETWEEN = re.compile(r" (?:[^\W\d]+ )?(?:and|&) ")  # the word may be a unit: "between 3 stars and 5"
+_BETWEEN = re.compile(r"\bbetween (?:the )?$")
+_IN_TIME = {
+    Intent.AT_MOST: re.compile(r"\b(?:by|until|till) (?:the |about |around )?$"),
+    Intent.AT_LEAST: re.compile(r"\b(?:from|since) (?:the |about |around )?$"),
+}
+
+
+def is_range(text: str, start: int, end: int, next_start: int) -> bool:
+    """Whether the quantity at these characters and the next one are the ends of a range."""
+    if _RANGE.fullmatch(text, end, next_start):
+        return True
+    return bool(_RANGE_BETWEEN.fullmatch(text, end, next_start) and _BETWEEN.search(text, 0, start))
+
+
+def limit_in_time(text: str, start: int) -> str | None:
+    """The bound that a time or a date is after a word that bounds nothing else: "by noon", "from May"."""
+    return next((kind for kind, cue in _IN_TIME.items() if cue.search(text, 0, start)), None)
 
 
 # Intents

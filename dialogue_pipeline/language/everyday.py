@@ -5,7 +5,9 @@ It only fills in a new domain's wordings, which the user can then edit.
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
+import inflection
 from msgspec.structs import replace
 
 from dialogue_pipeline.core import HIGHEST, LOWEST, Slot
@@ -38,8 +40,8 @@ _COLUMNS = (
     ("duration|minutes|hours", "duration", "", "quickest, fastest", "slowest"),
     ("distance", "distance", "", "nearest, closest", "farthest, furthest"),
     ("year", "year", "is from {}", "oldest, earliest", "newest, latest, most recent"),
-    ("origin|from|departure city", "origin", "leaves from {}", "", ""),
-    ("destination|^to", "destination", "goes to {}", "", ""),
+    ("origin|from|^source$|^departure( city| station| airport|$)", "origin", "leaves from {}", "", ""),
+    ("destination|^to|^arrival( city| station| airport|$)", "destination", "goes to {}", "", ""),
     ("area|district|neighbou?rhood|region|location", "area, location, part of town", "is in {}", "", ""),
     ("city|town|country|county", "", "is in {}", "", ""),
     ("brand|make|manufacturer", "brand, make, manufacturer", "is made by {}", "", ""),
@@ -50,6 +52,15 @@ _COLUMNS = (
     ("language", "", "is in {}", "", ""),
     ("day|weekday", "", "is on {}", "", ""),
     ("food|cuisine", "food, cuisine, type of food, kind of food", "serves {} food", "", ""),
+)
+# What happens at a column's time or date: words in its label; the verb, the noun and other forms.
+_EVENTS = (
+    (r"dep|depart\w*|leav\w+", "departs, departure, depart, departing, leaves, leave, leaving"),
+    (r"arr|arriv\w+", "arrives, arrival, arrive, arriving"),
+    (r"start\w*|begin\w*", "starts, start, starting, begins, beginning"),
+    (r"end|ends|ending|finish\w*", "ends, end, ending, finishes, finishing"),
+    (r"open|opens|opening", "opens, opening, open"),
+    (r"close|closes|closing", "closes, closing, close"),
 )
 _SIDES = re.compile(r"(north|south)?[ -]?(east|west)?|cent(re|er)")
 
@@ -63,9 +74,9 @@ def everyday_synonyms(values: Iterable[str]) -> dict[str, tuple[str, ...]]:
     return {value: words for value, words in found.items() if words}
 
 
-def text_slot(label: str, values: Iterable[str]) -> Slot:
-    """A slot with the words that a text column of that name and those values usually has."""
-    slot = Slot(label, values=tuple(values))
+def text_slot(name: str, label: str, values: Iterable[str]) -> Slot:
+    """A slot with the words that a text column with that label and those values usually has."""
+    slot = Slot(name, label=label, values=tuple(values))
     aliases, say, _, _ = _usual_words(label)
     if say == "is in {}" and all(map(_SIDES.fullmatch, slot.values)):
         say = "is in the {}"
@@ -79,11 +90,16 @@ def extreme_words(label: str) -> dict[str, tuple[str, ...]]:
     return {end: tuple(said.split(", ")) for end, said in ((LOWEST, lowest), (HIGHEST, highest)) if said}
 
 
+def event_words(label: str) -> tuple[str, ...]:
+    """For "departure time" or "leave at": departs, departure, and so on. Empty for a label that says more."""
+    event = re.sub(r"^(time|date) of | (time|date|at|by|on)$", "", label)
+    return next((tuple(forms.split(", ")) for pattern, forms in _EVENTS if re.fullmatch(pattern, event)), ())
+
+
 def _usual_words(label: str) -> list[str]:
     return next((words for pattern, *words in _COLUMNS if re.search(rf"\b(?:{pattern})\b", label)), [""] * 4)
 
 
+@lru_cache(maxsize=1024)
 def singular(plural: str) -> str:
-    return re.sub(
-        r"(?<=[^aeiou]{2})ies$|(?<=ar|er|or)ies$", "y", re.sub(r"(?<=ss|sh|ch)es$|(?<![sui])(?<!ie)s$", "", plural)
-    )
+    return inflection.singularize(plural)

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
+from datetime import date
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -10,8 +11,10 @@ from typing import NamedTuple
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
-from dialogue_pipeline.core import Ontology
+from dialogue_pipeline.core import Found, Intent, Ontology
+from dialogue_pipeline.language.cues import is_negated, limit
 from dialogue_pipeline.language.phrasebook import LABEL, Entry, Phrasebook, label_entries, value_entries
+from dialogue_pipeline.language.sentences import Sentence
 
 _LEAST_SIMILARITY = 70  # per cent: two wrong letters in seven
 _ONE_SLIP = 0.9  # the similarity of a word with one wrong letter, however short it is
@@ -28,6 +31,8 @@ class Match(NamedTuple):
         kind: "exact" (also a synonym), "number" (any quantity), "near" (spelt alike), "learned" (often heard for
             it), "part" (one word of several), or "inside" (any of these, within a match of something else).
         similarity: From 0 to 1.
+        role: The type of the user's act, where the grammar of quantities settles it, as for the ends of "in March".
+        is_sure: Whether a unit or the like shows that a quantity is meant for this slot.
     """
 
     start: int
@@ -36,6 +41,8 @@ class Match(NamedTuple):
     value: str
     kind: str = "exact"
     similarity: float = 1.0
+    role: str | None = None
+    is_sure: bool = False
 
 
 class Matcher:
@@ -55,7 +62,8 @@ class Matcher:
         near: bool = True,
     ) -> None:
         self._everyday, self._learned, self._near = everyday, learned or {}, near
-        self._finders = {slot: scale.finder(ontology[slot]) for slot, scale in ontology.scales.items()}
+        finders = {slot: ontology[slot].kind.finder(ontology[slot]) for slot in ontology.informable}
+        self._finders, self._scales = {slot: find for slot, find in finders.items() if find}, ontology.scales
         self._phrasebook = Phrasebook(_entries(ontology))
         parts: dict[str, dict[tuple[str, str], float]] = defaultdict(dict)
         for phrase, meanings in self._phrasebook.meanings.items():
@@ -73,31 +81,40 @@ class Matcher:
             self._lexicon[self._shelf(word)].append(word)
         self._look_up = lru_cache(1 << 12)(self._read_word)
 
-    def find(self, sentence: Sequence[str], spoken: bool = False) -> list[Match]:
+    def find(self, sentence: Sentence, today: date, spoken: bool = False) -> list[Match]:
         """The best match of each value at each place."""
-        matches = [Match(*mention) for mention in self._phrasebook.find(sentence)]
+        matches = [Match(*mention) for mention in self._phrasebook.find(sentence.words)]
         taken = {position for match in matches for position in range(match.start, match.end)}
-        matches += self._quantities(sentence, taken)
-        for guess in self._guesses(sentence, spoken) if self._near else ():
+        matches += self._quantities(sentence, today, matches)
+        for guess in self._guesses(sentence.words, spoken) if self._near else ():
             same_value = (match for match in matches if (match.slot, match.value) == (guess.slot, guess.value))
-            if not any(match.start < guess.end and guess.start < match.end for match in same_value):
+            if not any(_overlap(match, guess) for match in same_value):
                 is_inside = taken.issuperset(range(guess.start, guess.end))
                 matches.append(guess._replace(kind="inside") if is_inside else guess)
         return matches
 
-    def _quantities(self, sentence: Sequence[str], taken: set[int]) -> list[Match]:
-        """From left to right. A number is "inside" where it is part of a name, or of a longer quantity."""
+    def _quantities(self, sentence: Sentence, today: date, named: list[Match]) -> list[Match]:
+        """From left to right. One is "inside" where it is part of a name, of a longer quantity, or another slot's."""
         found = [
-            (start, end, slot, value) for slot, find in self._finders.items() for start, end, value in find(sentence)
+            match
+            for slot, find in self._finders.items()
+            for quantity in find(sentence.text, today)
+            for match in _matches_of(quantity, slot, "number" if slot in self._scales else "exact", sentence)
+            if not any((n.slot, n.value) == (slot, match.value) and _overlap(n, match) for n in named)
         ]
-        longest: dict[int, int] = defaultdict(int)
-        for start, end, _, _ in found:
-            for position in range(start, end):
-                longest[position] = max(longest[position], end - start)
-        return [
-            Match(start, end, slot, value, "inside" if start in taken or longest[start] > end - start else "number")
-            for start, end, slot, value in sorted(found, key=lambda quantity: quantity[0])
-        ]
+
+        def is_inside(match: Match) -> bool:
+            length = match.end - match.start
+            if any(_overlap(match, other) and other.end - other.start >= length for other in named):
+                return True
+            rivals = (other for other in found if other.slot != match.slot and _overlap(match, other))
+            return any(
+                (other.is_sure, other.end - other.start) > (match.is_sure, length) and other.kind == match.kind
+                for other in rivals
+            )
+
+        found.sort(key=lambda match: match.start)
+        return [match._replace(kind="inside") if is_inside(match) else match for match in found]
 
     def _guesses(self, sentence: Sequence[str], spoken: bool) -> list[Match]:
         """Phrases with their words corrected, what single words point to, and two words that should be one."""
@@ -134,6 +151,24 @@ class Matcher:
             if share == 1 or (value != LABEL and len(other) > 2 and other not in self._everyday)
         ]
         return *alike[0], learned + meanings
+
+
+def _overlap(one: Match, other: Match) -> bool:
+    return one.start < other.end and other.start < one.end
+
+
+def _matches_of(found: Found, slot: str, kind: str, sentence: Sentence) -> Iterator[Match]:
+    """A period gives both its ends, or the one that a bound is about: "after March" is after its last day."""
+    start, end = sentence.words_at(found.start, found.end)
+    if not start < end <= len(sentence.words):
+        return
+    ends = {found.role: found.value}
+    if found.last and (bound := found.role or limit(sentence.words, start, end)):
+        ends = {bound: found.last if bound in (Intent.OVER, Intent.AT_MOST) else found.value}
+    elif found.last:  # no range can say "not in March"
+        is_ruled_out = is_negated(sentence.words[:start])
+        ends = {} if is_ruled_out else {Intent.AT_LEAST: found.value, Intent.AT_MOST: found.last}
+    yield from (Match(start, end, slot, value, kind, role=role, is_sure=found.is_sure) for role, value in ends.items())
 
 
 def _likeness(typed: str, meant: str, similarity: float, spoken: bool) -> float:

@@ -11,17 +11,29 @@ LONGEST_WORD = 20  # characters, on average: a limit in words can then be applie
 LETTER = re.compile(r"[^\W\d]")
 
 _IGNORED = re.compile("['`\u2018\u2019\u02bc\u0300-\u036f]")  # apostrophes and accents
-_WORD = re.compile(
+WORD = re.compile(
     rf"(?:(?<![^\s(])-)?{DIGITS}"  # a number with its sign
     r"|[^\W\d_]{1,2}[-*](?![\w*-])"  # a grade such as "B-"
     r"|(?:[^\W\d_]|[\u0900-\u0eff\u3099\u309a])+|[$£€¥₹%+#]"
 )
+_BEFORE_FRACTION = re.compile(r"(?<=\d)(?=[¼-¾⅐-⅞])")
 _VOWEL_SOUND = re.compile(r"(?!eu|uni|us[aeu]|uk|one\b)[aeiou8]|hour|1[18]\b", re.IGNORECASE)
 
 
 def words(text: str) -> list[str]:
     """Lower-case words and numbers, without punctuation or accents: "I'd pay £9.50!" gives id, pay, £, 9.50."""
-    return _WORD.findall(_IGNORED.sub("", unicodedata.normalize("NFKD", text).casefold()))
+    return WORD.findall(folded(text))
+
+
+def folded(text: str) -> str:
+    """In lower case, without accents or apostrophes."""
+    plain = text if text.isascii() else unicodedata.normalize("NFKD", with_plain_signs(text))
+    return _IGNORED.sub("", plain.casefold())
+
+
+def with_plain_signs(text: str) -> str:
+    """With a hyphen for a minus sign, and with "1½" spaced so that it does not become eleven halves."""
+    return _BEFORE_FRACTION.sub(" ", text.replace("\u2212", "-"))
 
 
 def normalise(text: str) -> str:

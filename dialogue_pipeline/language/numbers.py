@@ -1,37 +1,38 @@
-"""The one grammar of numbers, for cells and for messages."""
+"""Numbers in digits, with either decimal mark."""
 
 import re
+from typing import Final
 
 NUMERALS = "zero one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 
+# The notations of a column of numbers.
+POINT: Final = "decimal point"
+COMMA: Final = "decimal comma"
+
 _GROUP = r"[.,]\d{2,3}(?!\d)"  # of thousands, or of the Indian hundreds
-_SPACED_GROUP = r"[ '\u00a0\u202f]\d{3}(?!\d)"
-_FRACTION = r"[.,]\d+"
-# In a message a space may as well part two numbers, so only a cell can have one inside a number.
-DIGITS = rf"\d+(?:{_GROUP})*(?:{_FRACTION})?"
-# A float holds no more than 15 digits exactly.
-NUMBER = re.compile(rf"(?:(?<!\w)-)?\d{{1,15}}(?:{_GROUP}|{_SPACED_GROUP})*(?:{_FRACTION})?")
-_WHOLE = re.compile(r"-?[1-9]\d{0,2}(?:(?:,\d\d)*(?:,\d{3})+|(?:\.\d{3}){2,})")  # every mark in it parts groups
+DIGITS = rf"\d+(?:{_GROUP})*(?:[.,]\d+)?"  # one word of a sentence
+NUMBER = r"\d+(?:[.,]\d+)*|\.\d+"  # whatever may be a number, so that none is read in part
 
-_DECIMAL_COMMA = re.compile(r"\d,\d\d?(?![\d,])")
-_ONE_MARK = re.compile(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*")
+_MOST_DIGITS = 15  # a float holds no more exactly
+_WHOLE = rf"\d{{0,{_MOST_DIGITS}}}"
+_WITH_POINT = re.compile(rf"(?:{_WHOLE}|[1-9]\d{{0,2}}(?:(?:,\d\d){{0,4}},\d{{3}}|(?:,\d{{3}}){{1,4}}))(?:\.\d+)?")
+_WITH_COMMA = re.compile(rf"(?:{_WHOLE}|[1-9]\d{{0,2}}(?:\.\d{{3}}){{1,4}})(?:,\d+)?")
 
 
-def read_number(text: str) -> float | None:
-    """The first number in the text. "1,200.5", "1.200,5" and "1 200,5" are equal; "1,200" is twelve hundred."""
-    found = NUMBER.search(text)
-    if found is None:
+def notations_of(digits: str) -> tuple[str, ...]:
+    """Those in which the digits are a number. "1,200" and "12" have both, "1,5" has one, and "1.2.3" none."""
+    return (POINT,) * bool(_WITH_POINT.fullmatch(digits)) + (COMMA,) * bool(_WITH_COMMA.fullmatch(digits))
+
+
+def read_number(digits: str, notation: str = "") -> float | None:
+    """ "1,200.5" and "1.200,5" are equal. Only "1,200" and "1.200" need the notation, and by default have a point."""
+    possible = notations_of(digits) if digits else ()
+    if not possible:
         return None
-    digits = re.sub(r"[\s']", "", found[0])
-    *groups, last = re.split("[.,]", digits)
-    point = "." if groups and not _WHOLE.fullmatch(digits) else ""
-    return float("".join(groups) + point + last)
+    if notation == COMMA in possible or POINT not in possible:
+        return float(digits.replace(".", "").replace(",", "."))
+    return float(digits.replace(",", ""))
 
 
 def write_number(number: float) -> str:
-    return f"{number:.6f}".rstrip("0").rstrip(".")
-
-
-def ambiguous_among(cells: list[str]) -> str | None:
-    """Alone, 1.200 is a fraction and 1,200 a thousand. In a column with decimal commas, that could be wrong."""
-    return next(filter(_ONE_MARK.fullmatch, cells), None) if any(map(_DECIMAL_COMMA.search, cells)) else None
+    return f"{round(number, 6) + 0.0:.6f}".rstrip("0").rstrip(".")  # adding zero takes the sign from -0.0

@@ -1,8 +1,12 @@
 """What a row does or is when it has a value or meets a wish: "is in the north", "has a price of under £100"."""
 
+import re
 from collections.abc import Sequence
 
-from dialogue_pipeline.core import DONTCARE, EXTREMES, NO, YES, Act, Ontology, Say, Slot, Wish
+from dialogue_pipeline.core import DONTCARE, EXTREMES, NO, YES, Act, Ontology, Slot, Wish
+from dialogue_pipeline.language.numbers import NUMBER
+
+_BARE = re.compile(f"-?(?:{NUMBER})")
 
 
 def phrase(act: Act, ontology: Ontology) -> str:
@@ -11,8 +15,7 @@ def phrase(act: Act, ontology: Ontology) -> str:
     is_name = slot.name == ontology.name_slot
     if act.wish is not None:
         return listed([_condition(slot, condition, is_name) for condition in act.wish.conditions()])
-    value = str(act.value)
-    return _having(slot, value if act.type == Say.INFORM else _with_unit(slot, value), is_name)  # a cell has its unit
+    return _having(slot, _with_unit(slot, str(act.value)), is_name)
 
 
 def listed(items: Sequence[str], conjunction: str = "and") -> str:
@@ -55,4 +58,5 @@ def _lacking(slot: Slot, value: str, is_name: bool) -> str:
 
 
 def _with_unit(slot: Slot, value: str) -> str:
-    return slot.unit.replace("{}", value) if slot.scale and slot.scale.is_value(value) else value
+    """A value, or a cell that leaves its unit to the heading, with the column's unit."""
+    return slot.unit.replace("{}", value) if _BARE.fullmatch(value) else value

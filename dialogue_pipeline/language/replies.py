@@ -59,6 +59,8 @@ def _sentence(kind: str, acts: list[Act], ontology: Ontology) -> str:
         case Say.NO_MATCH:
             other = "other " * any(act.type == Say.EXCEPT for act in acts)
             return f"Sorry, I know of no {other}{ontology.noun}{f' that {listed(phrases)}' if phrases else ''}."
+        case Say.WHICH:
+            return f"More than one {ontology.noun} is called {acts[0].value}."
         case Say.RELAX:
             return f"There is a match if you drop the {listed(labels)}. Shall I do that?"
         case Say.REQUEST if asked.kind.binary:

@@ -136,7 +136,7 @@ class _Writer:
             if not kind.binary:
                 options += [(Act(Intent.CONFIRM, slot, self._any_value(slot)),)] * 2
             if plain and slot in row:
-                options.append((Act(Intent.DENY, slot, random.choice(kind.values(row[slot]))),))
+                options.append((Act(Intent.DENY, slot, random.choice(ontology[slot].values_of(row[slot]))),))
             if kind.several and context.state.goals.get(slot, DONTCARE) != DONTCARE:
                 options += [(Act(Intent.ALSO), Act(Intent.INFORM, slot, self._any_value(slot)))] * 4
             if ontology.name_slot in ontology.informable and random.random() < 0.3:

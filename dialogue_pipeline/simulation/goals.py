@@ -18,6 +18,7 @@ BY_NAME = 0.05
 _ATTEMPTS = 12
 _RULES_OUT = 0.12  # the share of wishes that are against another value
 _TWO_OF_A_LIST = 0.3
+_PERIOD = 0.25  # the share of ranges of times or dates that are a part of the day, or a month
 _FEW_VALUES = 12  # in a column like Stars, people name one number more often than a bound
 # The shares of wishes about a number: an extreme; that or the number itself, among few and many; all but "between".
 _EXTREME, _EXACT_OF_FEW, _EXACT_OF_MANY, _ONE_ENDED = 0.2, 0.6, 0.28, 0.92
@@ -74,7 +75,7 @@ class Goals:
     def _from_row(self, row: Row, random: Random) -> tuple[Wishes, tuple[str, ...]]:
         """Up to three wishes that the row meets, and up to three questions: mostly about facts, such as a phone."""
         ontology = self._ontology
-        while not (known := [s for s in ontology.searchable if s in row and ontology[s].kind.values(row[s])]):
+        while not (known := [s for s in ontology.searchable if s in row and ontology[s].values_of(row[s])]):
             row = self._any_row(random)
         wishes: Wishes = {}
         for slot in random.sample(known, min(len(known), random.choice((1, 2, 2, 3)))):
@@ -104,18 +105,20 @@ def _ranks(wishes: Wishes) -> bool:
 
 
 def _wish_met_by(cell: str, slot: Slot, may_rank: bool, random: Random) -> Wish:
-    values, other = slot.kind.values(cell), random.choice(slot.values)
+    values, other = slot.values_of(cell), random.choice(slot.values)
     if scale := slot.scale:
-        number, luck = scale.read(cell) or 0.0, random.random()
+        number, luck = scale.read(values[0]) or 0.0, random.random()
         if luck < _EXTREME and may_rank:
             return slot.wish_for(random.choice(EXTREMES))
         if number <= 0 or luck < (_EXACT_OF_FEW if len(slot.values) <= _FEW_VALUES else _EXACT_OF_MANY):
             return Wish((values[0],))
+        if (period := scale.period(number)) and random.random() < _PERIOD:
+            return Wish(low=End(period[1]), high=End(period[2]))
         spread = max(abs((scale.read(random.choice(slot.values)) or 0.0) - number) for _ in range(4)) or 1.0
         return _range_around(number, scale.round_step(number, spread, random), luck > _ONE_ENDED, scale, random)
     if other not in values and not slot.kind.binary and random.random() < _RULES_OUT:
         return Wish(none_of=(other,))
-    count = 2 if len(values) > 1 and random.random() < _TWO_OF_A_LIST else 1
+    count = 2 if slot.kind.several and len(values) > 1 and random.random() < _TWO_OF_A_LIST else 1
     return Wish(tuple(dict.fromkeys(random.sample(values, count))))
 
 

@@ -8,6 +8,7 @@ from itertools import groupby
 from random import Random
 
 from dialogue_pipeline.core import DONTCARE, EXTREMES, YES, Act, Domain, Intent
+from dialogue_pipeline.language.dates import RELATIVE_DAY
 from dialogue_pipeline.language.phrases import phrase
 from dialogue_pipeline.simulation.grammar import choose, fill_in, nonsense, patterns, slip
 
@@ -30,6 +31,7 @@ class Speaker:
         self._owners = Counter(value for values in plain for value in values)
         every = (value for values in self._ontology.informable.values() for value in values)
         self._word_owners = Counter(word for value in every for word in value.split())
+        self._has_days = any(slot.kind.name in ("date", "weekday") for slot in self._ontology.slots)
         self._unit = cache(self._find_unit)
 
     def say(self, acts: Sequence[Act], raised: Sequence[str] = (), kind: str = "chat") -> str:
@@ -63,6 +65,8 @@ class Speaker:
             parts.insert(
                 random.choice((0, len(parts))), " ".join(nonsense(random) for _ in range(random.choice((1, 1, 2, 3))))
             )
+        if self._has_days:
+            parts = [RELATIVE_DAY.sub("", part) for part in parts]
         text = " ".join(" ".join(parts).split()).replace(" '", "'")
         return re.sub(r" ([,.?:])", r"\1", slip(text, random) if random.random() < 0.08 else text)
 
@@ -111,7 +115,7 @@ class Speaker:
     def _kind(self, group: list[Act]) -> str:
         wish, ontology = group[0], self._ontology
         if wish.type in Intent.BOUNDS:
-            return "between" if len(group) > 1 else "bound"
+            return "bound" if len(group) == 1 else "period" if self._period(group) else "between"
         if wish.value == DONTCARE or self._is_binary(wish.slot):
             return str(wish.value)
         if wish.slot == ontology.name_slot:
@@ -119,6 +123,13 @@ class Speaker:
         if wish.slot in ontology.scales:
             return "extreme" if wish.value in EXTREMES else "number"
         return "deny" if wish.type == Intent.DENY else "value"
+
+    def _period(self, bounds: Sequence[Act]) -> str | None:
+        """The words for a range that is just a part of the day, or a month."""
+        scale = self._ontology.scales[str(bounds[0].slot)]
+        ends = tuple(scale.read(str(bound.value)) or 0.0 for bound in bounds)
+        period = scale.period(sum(ends) / len(ends))
+        return period[0] if period and period[1:] == ends else None
 
     def _requests(self, requests: list[Act]) -> str:
         random, ontology = self._random, self._ontology
@@ -182,6 +193,8 @@ class Speaker:
                 return self._label(slot)
             case "value":
                 return self._value(slot, str(act.value))
+            case "period":
+                return self._period(acts) or ""
             case "upper":
                 return str(acts[-1].value)
             case "amount":
@@ -236,10 +249,8 @@ class Speaker:
         return not any(self._domain.is_in_range(rival, value) for rival in rivals)
 
     def _find_unit(self, slot: str) -> tuple[str, str]:
-        """What stands before and after the number in the column's cells, or else in its heading."""
+        """What stands before and after the number in the column's unit."""
         symbol, *_, unit = (part.strip() for part in self._ontology[slot].unit.split("{}"))
-        if not symbol and not unit and (bracketed := re.search(r"\((.+)\)", slot)):
-            unit = bracketed[1]
         if unit in _CURRENCIES or (not symbol and not unit and "cost" in self._ontology[slot].aliases):
             return unit or "£", ""
         return symbol, unit

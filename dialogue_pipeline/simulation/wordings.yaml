@@ -305,6 +305,10 @@ between.after:
 between.alone:
   - (something|how about|it should be|||) (between {value} and|from {value} to|{value} to) {amount}
   - (the|) {label} (should be|) between {value} and {upper}
+period.after:
+  - ({label}|||) {period}
+period.alone:
+  - (something|how about|it should be|i want one|{label}||||) {period} (please|instead|||)
 limit.under:
   - (under|under|below|less than|fewer than|lower than|cheaper than|before|shorter than|smaller than|lighter than|nothing as high as)
 limit.atmost:

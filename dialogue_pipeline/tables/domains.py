@@ -1,105 +1,157 @@
 """From a table and its description to a `Domain`."""
 
 import logging
-from typing import Any
+from collections.abc import Mapping
+from datetime import time, timedelta
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from dialogue_pipeline.core import TEXT, CellError, Domain, InputError, Ontology, Slot
+from dialogue_pipeline.files.reading import no_garbage_collection
+from dialogue_pipeline.language.gauges import NO_UNIT, as_unit
 from dialogue_pipeline.language.kinds import KINDS
 from dialogue_pipeline.language.kinds.lists import SEPARATOR
-from dialogue_pipeline.tables.columns import spoken
-from dialogue_pipeline.tables.database import domain_of
-from dialogue_pipeline.tables.description import (
-    DOMAIN_FILE,
-    Column,
-    Description,
-    by_heading,
-    describe,
-    heading_key,
-    open_table,
-)
+from dialogue_pipeline.language.numbers import POINT
+from dialogue_pipeline.language.phrases import listed
+from dialogue_pipeline.language.quantities import HOURS_AND_MINUTES, read_cell
+from dialogue_pipeline.tables.cells import FormattedNumber
+from dialogue_pipeline.tables.columns import PROSE, find_naming_columns, spoken
+from dialogue_pipeline.tables.completion import MAX_SEARCHABLE, describe
+from dialogue_pipeline.tables.database import Columns, Database
+from dialogue_pipeline.tables.description import DOMAIN_FILE, Column, Description
 from dialogue_pipeline.tables.grids import Grid
-from dialogue_pipeline.tables.privacy import left_out
+from dialogue_pipeline.tables.remarks import remarks_on
 
 log = logging.getLogger(__name__)
 
-MAX_SEARCHABLE = 30
+# A source that stores these types leaves no doubt about how its cells are written.
+_NOTATIONS = dict.fromkeys((float, Decimal, FormattedNumber), POINT) | dict.fromkeys(
+    (time, timedelta), HOURS_AND_MINUTES
+)
+_MOST_NAMELESS = 0.05  # the share of rows: with more, the wrong column has been taken for the name
+
+
+class Loaded(NamedTuple):
+    """A domain, and a line about each thing that was left out of its table or could not be read."""
+
+    domain: Domain
+    remarks: list[str]
+
+    def logged(self) -> Domain:
+        for line in self.remarks:
+            log.warning(line)
+        return self.domain
 
 
 def read_domain(source: Any, database: Any = None) -> Domain:
     """The domain of a table, a DataFrame or a domain.yaml. It logs what was left out."""
-    description, table = describe(source, database=database)
-    for line in left_out(table, description.ignored):
-        log.warning(line)
-    return to_domain(description, table)
+    return to_domain(*describe(source, database=database)).logged()
 
 
-def to_domain(description: Description, table: Grid) -> Domain:
-    columns = {heading.casefold(): c for heading, c in description.columns.items() if c.role != "ignore"}
-    searchable = [name for name, column in columns.items() if column.role == "search"]
+def to_domain(description: Description, table: Grid) -> Loaded:
+    columns = {heading: column for heading, column in description.columns.items() if column.role != "ignore"}
+    searchable = [heading for heading, column in columns.items() if column.role == "search"]
     if not 0 < len(searchable) <= MAX_SEARCHABLE:
         raise InputError(
             f"{table.name}: {len(searchable) or 'no'} searchable columns, but it needs from 1 to {MAX_SEARCHABLE}. "
             f"A searchable column has short values that tell rows apart. Add one, or set the roles in a {DOMAIN_FILE}."
         )
-    name_slot = next(name for name, column in columns.items() if column.role == "name")
-    slots = tuple(_slot(name, columns[name]) for name in dict.fromkeys((*searchable, name_slot, *columns)))
-    return _with_rows(Ontology(slots, tuple(columns), name_slot, description.noun or "option"), table)
+    names = [heading for heading, column in columns.items() if column.role == "name"]
+    slots = {
+        h: settled(to_slot(h, columns[h], table), h, table) for h in dict.fromkeys((*searchable, *names, *columns))
+    }
+    requestable = tuple(slots[heading].name for heading, column in columns.items() if column.role != "keep")
+    ontology = Ontology(tuple(slots.values()), requestable, noun=description.noun or "option")
+    if names:
+        ontology = replace(ontology, name_slot=slots[names[0]].name)
+    else:
+        made = Slot("row name" if "name" in map(str.casefold, table.columns) else "name", label="name")
+        parts = find_naming_columns({slots[heading].name: slots[heading].kind for heading in searchable})
+        ontology = replace(ontology, slots=(*ontology.slots, made), name_slot=made.name, named_after=tuple(parts))
+    return with_rows(ontology, {slot.name: heading for heading, slot in slots.items()}, table)
 
 
-def read_database(source: Any, ontology: Ontology) -> Domain:
-    """The ontology with the rows of a table. A column belongs to the slot whose name or label it has.
-
-    What a workbook hides is left out, unless the source is a domain.yaml that asks for it.
-    """
-    given, table, _ = open_table(source)
-    roles = {heading: column.role for heading, column in by_heading(given.columns, table, str(source)).items()}
-    unused = [h for h in table.columns if roles.get(h) == "ignore" or (h in table.hidden_columns and not roles.get(h))]
-    for line in left_out(table, unused):
-        log.warning(line)
-    return _with_rows(ontology, table.without(unused))
-
-
-def _slot(name: str, column: Column) -> Slot:
+def to_slot(heading: str, column: Column, table: Grid) -> Slot:
     kind = KINDS[column.type or TEXT.name]
+    place = f'{DOMAIN_FILE} of {table.short_name}, column "{heading}"'
+    if column.say is not None and ("{}" in column.say) == kind.binary:
+        raise InputError(f"{place}: say needs {{}} for the value, but not for yes-no.")
+    if column.notation and column.notation not in kind.notations:
+        choices = f"Choose {listed(kind.notations, 'or')}" if kind.notations else "Leave it out, or set the type"
+        raise InputError(f'{place}: "{column.notation}" is not a notation of the type {kind.name}. {choices}.')
+    unit = as_unit(column.unit) if column.unit else NO_UNIT
+    if column.unit and (kind is not KINDS["number"] or not read_cell(unit.replace("{}", "1"))):
+        raise InputError(
+            f'{place}: "{column.unit}" is not a unit of a number. Set type: number, and a unit such as kg.'
+        )
+    is_read = column.role == "search" or kind.binary or kind is PROSE  # any other fact is only given, as it stands
     synonyms = (column.synonyms or {}).items()
     return Slot(
-        name,
-        role="ask" if column.role == "ask" else "search",
-        kind=kind if column.role == "search" or kind.binary else TEXT,  # a fact is only given, as it stands
-        label=column.label or spoken(name),
+        heading.casefold(),
+        role="search" if column.role in ("search", "name") else "ask",
+        kind=kind if is_read else TEXT,
+        label=column.label or spoken(heading),
         aliases=tuple(column.aliases or ()),
         say=column.say or "",
         say_no=column.say_no or "",
         synonyms={value: tuple(SEPARATOR.split(said) if isinstance(said, str) else said) for value, said in synonyms},
+        unit=unit,
+        notation=column.notation or "",
     )
 
 
-def _with_rows(ontology: Ontology, table: Grid) -> Domain:
-    headings = {heading_key(h): h for h in table.columns} | {h.casefold(): h for h in table.columns}
-    columns = {}
-    for name in ontology.names:
-        spellings = name, heading_key(name), heading_key(ontology.label(name))
-        heading = next((headings[spelling] for spelling in spellings if spelling in headings), None)
-        if heading is not None:
-            columns[name] = _checked(table, heading, ontology[name], name == ontology.name_slot)
-        elif name in ontology.informable or name == ontology.name_slot:
-            raise InputError(f'{table.name}: no row has a "{name}". Add that column: users search by it.')
-    rows = (
-        {name: cell for name, cell in zip(columns, cells, strict=True) if cell}
-        for cells in zip(*columns.values(), strict=True)
-    )
-    return domain_of(ontology, rows)
-
-
-def _checked(table: Grid, heading: str, slot: Slot, is_name: bool) -> list[str]:
-    cells = table.columns[heading]
-
-    def refuse(cell: str, problem: str) -> InputError:
-        return InputError(f"{table.name}, row {table.lines[cells.index(cell)]}: {problem}")
-
-    if is_name and "" in cells:
-        raise refuse("", f'no value in the name column "{heading}". Fill it in, or choose another column with --name.')
+def settled(slot: Slot, heading: str, table: Grid) -> Slot:
+    """The slot with the unit and the notation of that column, where it has none yet."""
+    if slot.kind is TEXT:
+        return slot
+    known = (notation for kind, notation in _NOTATIONS.items() if kind in table.types[heading])
+    notation = slot.notation or next((notation for notation in known if notation in slot.kind.notations), "")
+    cells = dict.fromkeys(filter(None, table.columns[heading]))
     try:
-        return slot.kind.tidy(cells)
+        return slot.kind.settled(replace(slot, notation=notation), cells)
     except CellError as error:
-        raise refuse(error.cell, f'"{error.cell}" in the {slot.kind.name} column "{heading}" {error}') from None
+        settings = listed([f'"{setting}"' for setting in error.settings], "or")
+        raise InputError(
+            f'{table.place_of(heading, error.cell)}: "{error.cell}" in the column "{heading}" {error}. '
+            f"Give the column {settings} in a {DOMAIN_FILE}."
+        ) from None
+
+
+@no_garbage_collection()
+def with_rows(ontology: Ontology, headings: Mapping[str, str], table: Grid) -> Loaded:
+    """`headings` has the heading of each slot that the table has a column for."""
+    if not ontology.named_after:
+        table = _named_rows(table, headings[ontology.name_slot])
+    columns: Columns = {}
+    unread: dict[str, list[str]] = {}
+    for name in dict.fromkeys((*ontology.names, *headings)):
+        if name == ontology.name_slot and ontology.named_after:
+            columns[name] = _made_names(ontology, headings, table)
+        elif name in headings:
+            columns[name] = cells = table.columns[headings[name]]
+            if (kind := ontology[name].kind).binary:
+                tidy = {cell: kind.tidy(cell) for cell in set(cells)}
+                columns[name] = list(map(tidy.__getitem__, cells))
+                unread[headings[name]] = [cell for cell in tidy if cell and not tidy[cell]]
+    database = Database.of_columns(columns, ontology)
+    for name in ontology.searchable:
+        unread.setdefault(headings[name], database.unread(name))
+    unused = [heading for heading in table.columns if heading not in headings.values()]
+    return Loaded(Domain(ontology, database), remarks_on(table, unused, unread))
+
+
+def _made_names(ontology: Ontology, headings: Mapping[str, str], table: Grid) -> list[str]:
+    parts = zip(*(table.columns[headings[slot]] for slot in ontology.named_after), strict=True)
+    return [" ".join(filter(None, ("The", *cells, ontology.noun))) for cells in parts]
+
+
+def _named_rows(table: Grid, heading: str) -> Grid:
+    nameless = table.columns[heading].count("")
+    if nameless > _MOST_NAMELESS * len(table.lines):
+        raise InputError(
+            f'{table.place_of(heading, "")}: no value in the name column "{heading}". '
+            "Fill it in, or choose another column with --name."
+        )
+    return table.only_rows_with(heading, "without a name") if nameless else table

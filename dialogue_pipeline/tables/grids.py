@@ -1,168 +1,171 @@
-"""Reading a table as people save it: CSV, TSV, xlsx, a JSON list of rows, or a DataFrame."""
+"""A table as its owner sees it, whatever it was saved as."""
 
-import csv
-import io
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Container, Iterable, Iterator, Sequence, Set
-from itertools import islice
+from collections.abc import Container, Mapping, Sequence
+from itertools import compress
+from operator import not_
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from bs4.dammit import UnicodeDammit
-
 from dialogue_pipeline.core import InputError
-from dialogue_pipeline.files.reading import parse_json, read_bytes, too_deep
+from dialogue_pipeline.files.urls import is_url
+from dialogue_pipeline.language.normalise import share_with
 from dialogue_pipeline.tables.cells import cell_text
-from dialogue_pipeline.tables.workbooks import read_sheet
+from dialogue_pipeline.tables.formats import read_sheet
+from dialogue_pipeline.tables.layout import find_layout
+from dialogue_pipeline.tables.sheets import MAX_COLUMNS, MAX_ROWS, Settings, Sheet, no_rows, too_large
 
-SUFFIXES = ".csv", ".tsv", ".txt", ".xlsx", ".json"
-MAX_ROWS = 1_000_000
-MAX_COLUMNS = 200
-
-_UNKNOWN = {"", "-", "--", "\u2013", "\u2014", "?", "n/a", "#n/a", "null", "nan"}
-_ERROR = re.compile(r"#(DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!)")
-_EXPONENT = re.compile(r"-?\d(\.\d+)?[eE][+-]0?[0-5]")
-_FOOTER = re.compile(r"(grand )?totals?:?|sum|`{3}", re.IGNORECASE)
-_Lines = Iterable[tuple[int, Sequence[str]]]
+_UNKNOWN = re.compile(
+    r"-{1,3}|[\u2013\u2014?]|#?n/a|null|nan|nat|\\n|#(DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!)", re.IGNORECASE
+)
+_EXPONENT = re.compile(r"-?\d(\.\d+)?[eE][+-]0?[0-5]")  # a longer number has lost its last digits
+_LONGEST_MARK = len("#VALUE!")
+_LIKE_A_CELL = re.compile(r"(?!(?:19|20)\d\d$)\W?\d[\d.,:/ -]+\S{0,6}|https?://.*")  # a year may be a heading
+_OPENS_WITH_LETTER = re.compile(r"^[^\W\d]")
+_SPEAKERS = {"user", "system", "assistant", "agent", "bot", "customer", "wizard", "human", "usr", "sys"}
+_SAID = {"text", "utterance", "message", "content", "transcript"}
 
 
 class Grid(NamedTuple):
-    """A table as its file has it: cells as tidy text, by column; an unknown fact is "".
+    """Cells as tidy text, by column; an unknown fact is "".
 
     Attributes:
+        name: Its path or URL, for messages.
         lines: Each row's number in the file.
+        title: What its source calls it: the name of its sheet, its key or its table in a database.
+        types: By heading, the types that the cells had in the source.
         hidden_columns: The headings of those columns that a workbook hides.
-        hidden_rows: The numbers of the rows that were left out because a workbook hides them.
+        empty_columns: The headings of those that have no value, and so are not among `columns`.
+        left_out: The numbers of the lines that are no rows, by what they are taken for.
+        remarks: What else a user should know about how it was read.
     """
 
     name: str
     columns: dict[str, list[str]]
     lines: list[int]
-    hidden_columns: frozenset[str] = frozenset()
-    hidden_rows: tuple[int, ...] = ()
+    title: str
+    types: Mapping[str, set[type]]
+    hidden_columns: frozenset[str]
+    empty_columns: tuple[str, ...]
+    left_out: Mapping[str, list[int]]
+    remarks: tuple[str, ...]
+
+    @property
+    def short_name(self) -> str:
+        return self.name if is_url(self.name) else Path(self.name).name
 
     def without(self, headings: Container[str]) -> "Grid":
         return self._replace(columns={h: cells for h, cells in self.columns.items() if h not in headings})
 
+    def only_rows_with(self, heading: str, what: str) -> "Grid":
+        """Without the rows that have no value in that column, which are then listed as `what`."""
+        kept = self.columns[heading]
+        columns = {other: list(compress(cells, kept)) for other, cells in self.columns.items()}
+        left_out = {**self.left_out, what: list(compress(self.lines, map(not_, kept)))}
+        return self._replace(columns=columns, lines=list(compress(self.lines, kept)), left_out=left_out)
 
-def read_table(source: Any, hidden_rows: bool = False) -> Grid:
-    """The table in a file, or in a pandas DataFrame. With `hidden_rows`, those that a workbook hides are in it too."""
-    if not isinstance(source, str | Path):
-        frame = source.reset_index() if source.index.name else source
-        cells = frame.astype(object).where(frame.notna(), None).itertuples(index=False)
-        return _table("the DataFrame", enumerate([list(map(cell_text, row)) for row in (frame.columns, *cells)]), True)
-    path = Path(source).expanduser()
-    content, suffix = read_bytes(path), path.suffix.lower()
-    if suffix not in SUFFIXES:
-        raise InputError(f"{path}: not a kind of table that can be read. Save it as {', '.join(SUFFIXES)}.")
-    if suffix == ".json":
-        return _table(str(path), _records(content, path), headed=True)
-    if suffix != ".xlsx":
-        return _table(str(path), _delimited(content, path), headed=False)
-    sheet = read_sheet(content, path, MAX_ROWS + 100, 2 * MAX_COLUMNS)
-    skipped = set() if hidden_rows else {n for n, cells in sheet.lines if cells and n in sheet.hidden_rows}
-    return _table(str(path), sheet.lines, False, skipped, sheet.hidden_columns)
+    def place_of(self, heading: str, cell: str) -> str:
+        """Where that cell first is, for a message."""
+        return f"{self.name}, row {self.lines[self.columns[heading].index(cell)]}"
 
 
-def _table(
-    name: str, lines: _Lines, headed: bool, skipped: Set[int] = frozenset(), hidden: Set[int] = frozenset()
+def read_table(
+    source: Any, settings: Settings, with_hidden_rows: bool = False, unknown: Sequence[str] | None = None
 ) -> Grid:
-    """`skipped` has the numbers of rows to leave out, and `hidden` the positions of hidden columns."""
-    rows = list(islice(((n, cells) for n, cells in lines if any(cells) and n not in skipped), MAX_ROWS + 100))
-    widths = [sum(map(bool, cells)) for _, cells in rows[:50]]
-    if len(rows) < 2:
-        raise InputError(f"{name}: no rows. It needs a header, and a row for each thing.")
-    # A title above the header, or a note that a blank line sets off below the table, fills few cells.
-    top = 0 if headed else next(n for n, width in enumerate(widths) if width >= 0.7 * sorted(widths)[-2])
-    (_, header), rows = rows[top], rows[top + 1 :]
-    tail = next((n for n in range(len(rows), 0, -1) if sum(map(bool, rows[n - 1][1])) > 1), 0)
-    if not headed and 0 < tail < len(rows) and set(range(rows[tail - 1][0] + 1, rows[tail][0])) - skipped:
-        rows = rows[:tail]
-    while not headed and rows and _FOOTER.fullmatch(next(filter(None, rows[-1][1]))):
-        rows.pop()
-    rows = [(number, cells) for number, cells in rows if cells != header]
-    if not rows or len(rows) > MAX_ROWS or sum(map(bool, header)) > MAX_COLUMNS:
-        raise InputError(f"{name}: a table needs from 1 to {MAX_ROWS:,} rows, and at most {MAX_COLUMNS} columns.")
-    columns, hidden_headings = _columns(name, header, rows, hidden)
-    return Grid(name, columns, [number for number, _ in rows], hidden_headings, tuple(sorted(skipped)))
+    """The table at a path or a URL, or in a pandas DataFrame. `unknown` has its own marks for an unknown fact."""
+    name = str(source) if isinstance(source, str | Path) else "the DataFrame"
+    sheet = read_sheet(source, settings)
+    header, rows, left_out = find_layout(sheet, name, frozenset() if with_hidden_rows else sheet.hidden_rows)
+    if not len(rows):
+        raise no_rows(name)
+    if len(rows) > MAX_ROWS or sum(map(bool, header)) > MAX_COLUMNS:
+        raise too_large(name)
+    positions = rows.tolist()
+    for column in sheet.columns:
+        column[:] = map(column.__getitem__, positions) if len(positions) < len(column) - 1 else column[1:]
+    lines = [sheet.lines[position] for position in positions]
+    headed = _headed(sheet, header, name, lines)
+    columns = {heading: _meant(sheet.columns[position], unknown or ()) for heading, position in headed.items()}
+    grid = Grid(
+        name,
+        {heading: cells for heading, cells in columns.items() if any(cells)},
+        lines,
+        sheet.title,
+        {heading: sheet.types[position] for heading, position in headed.items()},
+        frozenset(heading for heading, position in headed.items() if position in sheet.hidden_columns),
+        tuple(h for h, cells in columns.items() if not any(cells) and headed[h] not in sheet.hidden_columns),
+        {what: [sheet.lines[position] for position in of] for what, of in left_out.items() if of},
+        sheet.remarks,
+    )
+    _check_is_table(grid, has_own_header=sheet.is_bare)
+    if unknown is None:
+        _check_minus_one(grid)
+    return grid
 
 
-def _columns(
-    name: str, header: Sequence[str], rows: list[tuple[int, Sequence[str]]], hidden: Set[int]
-) -> tuple[dict[str, list[str]], frozenset[str]]:
-    """The columns that have values, and the headings of the hidden ones among them."""
-    columns: dict[str, list[str]] = {}
-    taken = {heading.casefold() for position, heading in enumerate(header) if position not in hidden}
-    hidden_headings: set[str] = set()
-    for position in range(max(len(header), max(len(cells) for _, cells in rows))):
-        heading = header[position] if position < len(header) else ""
-        if position in hidden and (not heading or heading.casefold() in taken):
+def _headed(sheet: Sheet, header: list[str], name: str, lines: list[int]) -> dict[str, int]:
+    """Each column's position by its heading. pandas and R save the rows' numbers or names first, without one."""
+    headed: dict[str, int] = {}
+    visible = {heading.casefold() for position, heading in enumerate(header) if position not in sheet.hidden_columns}
+    for position, (heading, cells) in enumerate(zip(header, sheet.columns, strict=True)):
+        is_taken = heading.casefold() in map(str.casefold, headed)
+        if position in sheet.hidden_columns and (not heading or is_taken or heading.casefold() in visible):
             continue  # nobody could ask for it by its heading
-        taken.add(heading.casefold())
-        column = [cells[position] if position < len(cells) else "" for _, cells in rows]
-        if not heading and any(column) and not (position == 0 and all(map(str.isdigit, column))):  # a saved index
-            number, cell = next((number, cell) for (number, _), cell in zip(rows, column, strict=True) if cell)
+        if not heading and (not any(cells) or (position == 0 and all(map(str.isdigit, cells)))):
+            continue
+        if not heading and (position or "name" in visible or len(set(cells)) < len(cells)):
+            number, cell = next((number, cell) for number, cell in zip(lines, cells, strict=True) if cell)
             raise InputError(
                 f'{name}, row {number}: "{cell[:40]}" is in column {position + 1}, which has no heading. '
                 "Give it one, or put quotes around a cell that contains the separator."
             )
-        if heading.casefold() in map(str.casefold, columns):
+        if is_taken:
             raise InputError(f'{name}: two columns are headed "{heading}". Rename one.')
-        known = set(map(str.casefold, column))
-        meant = {cell: _meant(cell, known) for cell in set(column)}
-        if heading and any(column := [meant[cell] for cell in column]):
-            columns[heading] = column
-            hidden_headings |= {heading} if position in hidden else set()
-    return columns, frozenset(hidden_headings)
+        headed[heading or "name"] = position
+    return headed
 
 
-def _meant(cell: str, known: set[str]) -> str:
-    """Without a spreadsheet's errors and exponents, or a full stop that other rows lack.
-
-    A long number has lost its last digits, and is left as it is.
-    """
-    if cell.casefold() in _UNKNOWN or _ERROR.fullmatch(cell):
-        return ""
-    if _EXPONENT.fullmatch(cell):
-        return cell_text(float(cell))
-    plain = unicodedata.normalize("NFKC", cell).removesuffix(".")
-    return plain if plain.casefold() in known else cell
-
-
-def _delimited(content: bytes, path: Path) -> Iterator[tuple[int, list[str]]]:
-    text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
-    if "\0" in text:
-        raise InputError(f"{path}: not a text file. Save it as CSV in UTF-8, or name it .xlsx if that is what it is.")
-
-    def rows(delimiter: str, strict: bool) -> Any:
-        return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=strict)
-
-    def regularity(delimiter: str) -> tuple[int, int]:
-        widths = Counter(len(row) for row in islice(rows(delimiter, False), 200) if len(row) > 1)
-        return max(((uses, width) for width, uses in widths.items()), default=(0, 0))
-
-    start = 1
-    try:
-        reader = rows(max("\t;,|", key=regularity), False)
-        for row in reader:
-            if reader.line_num - start > 20 or (reader.line_num > start and text.count('"') % 2):
-                raise csv.Error("a quotation mark is never closed")
-            yield start, list(map(cell_text, row))
-            start = reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(f"{path}, row {start}: {error}. Check the quotation marks from there on.") from None
+def _meant(cells: list[str], unknown: Sequence[str]) -> list[str]:
+    """Without the marks for an unknown fact, a spreadsheet's exponents, or a full stop that other rows lack."""
+    distinct = set(cells)
+    meant = {cell: "" for cell in distinct if len(cell) <= _LONGEST_MARK and _UNKNOWN.fullmatch(cell)}
+    meant |= dict.fromkeys(distinct.intersection(unknown), "")
+    if "NA" in distinct and not all(len(cell) <= 2 and cell == cell.upper() for cell in distinct):  # not Namibia
+        meant["NA"] = ""
+    meant |= {cell: cell_text(float(cell)) for cell in filter(_EXPONENT.fullmatch, distinct)}
+    odd = (cell for cell in distinct if cell.endswith(".") or not cell.isascii())
+    variants = {c: plain for c in odd if (plain := unicodedata.normalize("NFKC", c).removesuffix(".")) != c}
+    known = set(map(str.casefold, distinct)) if variants else set()
+    meant |= {cell: plain for cell, plain in variants.items() if plain.casefold() in known}
+    return [meant.get(cell, cell) for cell in cells] if meant else cells
 
 
-def _records(content: bytes, path: Path) -> Iterator[tuple[int, list[str]]]:
-    records = parse_json(content, list[dict[str, Any]], path)
-    keys = list(dict.fromkeys(key for record in records for key in record))
-    yield 0, list(map(cell_text, keys))
-    for number, record in enumerate(records, 1):
-        if nested := next((key for key, cell in record.items() if isinstance(cell, dict)), None):
-            raise InputError(f'{path}, row {number}: "{nested}" holds an object. Give each of its parts a column.')
-        try:
-            yield number, [cell_text(record.get(key)) for key in keys]
-        except RecursionError:
-            raise too_deep(f"{path}, row {number}") from None
+def _check_minus_one(grid: Grid) -> None:
+    """Some programs write -1 for an unknown fact. Where it stands among words too, it may not be a number anywhere."""
+    having = [
+        heading for heading, cells in grid.columns.items() if "-1" in cells and heading not in grid.hidden_columns
+    ]
+    for heading in having if having[1:] else ():
+        if (others := set(grid.columns[heading]) - {"", "-1"}) and share_with(_OPENS_WITH_LETTER, others) > 0.9:
+            raise InputError(
+                f'{grid.place_of(heading, "-1")}: "-1" in the column "{heading}" may stand for an unknown fact. '
+                'Set "unknown: [-1]" in a domain.yaml if it is one, and otherwise "unknown: []".'
+            )
+
+
+def _check_is_table(grid: Grid, has_own_header: bool) -> None:
+    """Raises for a table without a header, and for the turns of dialogues."""
+    like_cells = [h for h, cells in grid.columns.items() if _LIKE_A_CELL.fullmatch(h) or h in cells]
+    if not has_own_header and len(like_cells) >= max(2, len(grid.columns) / 2):
+        raise InputError(
+            f'{grid.name}: its first row has values such as "{like_cells[0]}", and not headings. '
+            "Add a row above it that names each column."
+        )
+    if not _SAID.isdisjoint(map(str.casefold, grid.columns)):
+        for heading, cells in grid.columns.items():
+            if len(speakers := set(cells)) > 1 and all(speaker.casefold() in _SPEAKERS for speaker in speakers):
+                raise InputError(
+                    f'{grid.name}: its rows are turns of dialogues, going by "{heading}", and not things to search. '
+                    "Write dialogues as a JSON Lines corpus, which docs/data.md describes."
+                )

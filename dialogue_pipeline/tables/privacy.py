@@ -1,10 +1,8 @@
 """Which columns an assistant's users are not meant to see. The words are model-written."""
 
 import re
-from collections.abc import Iterable
-from pathlib import Path
 
-from dialogue_pipeline.language.normalise import printable, words
+from dialogue_pipeline.language.normalise import words
 from dialogue_pipeline.tables.grids import Grid
 
 _CREDENTIAL = (
@@ -26,7 +24,6 @@ _PRIVATE = re.compile(
 )
 _CAMEL_CASE = re.compile("(?<=[a-z])(?=[A-Z])")
 _BRACKETED = re.compile(r"[(\[]\s*(private|secret|hidden)\s*[)\]]", re.IGNORECASE)
-_ROWS_NAMED = 10  # enough to recognise them by
 
 
 def why_withheld(heading: str, table: Grid) -> str | None:
@@ -35,15 +32,3 @@ def why_withheld(heading: str, table: Grid) -> str | None:
         return "hidden"
     said = " ".join(filter(str.isalpha, words(_CAMEL_CASE.sub(" ", heading))))
     return "private" if _PRIVATE.search(said) or _BRACKETED.search(heading) else None
-
-
-def left_out(table: Grid, unused: Iterable[str]) -> list[str]:
-    """A line about the hidden or private columns among the unused ones, and a line about the hidden rows."""
-    name, lines = Path(table.name).name, []
-    if withheld := [f'"{heading}" ({why})' for heading in unused if (why := why_withheld(heading, table))]:
-        lines.append(f"Left out of {name}: {', '.join(withheld)}. To use a column, give it a role in a domain.yaml.")
-    if hidden := table.hidden_rows:
-        numbers = ", ".join(map(str, hidden[:_ROWS_NAMED])) + ", ..." * (len(hidden) > _ROWS_NAMED)
-        count = f"{len(hidden):,} hidden {'row' if len(hidden) == 1 else 'rows'}"
-        lines.append(f"Left out of {name}: {count} ({numbers}). To use them, set hidden_rows: true in a domain.yaml.")
-    return list(map(printable, lines))

@@ -99,4 +99,5 @@ class _Ontology1(Struct, forbid_unknown_fields=True):
             say=self.phrases.get(name, ""),
             say_no=self.negations.get(name, ""),
             synonyms=self.synonyms.get(name, {}),
+            unit=self.units.get(name, "{}"),
         )

@@ -14,9 +14,11 @@ from pytorch_lightning.loggers import Logger, WandbLogger
 from pytorch_lightning.utilities.exceptions import MisconfigurationException
 
 from dialogue_pipeline.core import InputError
+from dialogue_pipeline.corpora.sources import short_name
 from dialogue_pipeline.evaluation.simulated import SimulatedUsers
 from dialogue_pipeline.evaluation.writer import ResultWriter
 from dialogue_pipeline.files.outputs import write_bytes
+from dialogue_pipeline.files.urls import hide_passwords
 from dialogue_pipeline.models.base.checkpoint import find_checkpoint
 from dialogue_pipeline.models.base.data import CorpusDataModule
 from dialogue_pipeline.models.base.devices import check_precision, default_accelerator
@@ -108,6 +110,9 @@ class StageCLI(LightningCLI):
         if self.command == "check":
             return
         config = self.config
+        for key in "data.init_args.source", "data.init_args.database":  # a config file may have a URL
+            if isinstance(config.get(key), str):
+                config[key] = hide_passwords(config[key])
         self.settings = yaml.safe_load(self.parser.dump(config, skip_none=True))
         self.config_init = self.parser.instantiate_classes(config)
         self.stage: Stage = self.model or self.config_init.model
@@ -121,7 +126,7 @@ class StageCLI(LightningCLI):
             return Path("runs", self.name)
         data, model = self.datamodule, Path(self.stage.origin)
         split = "dev" if self.command == "validate" else data.split
-        return model.parent / f"{self.command}-{Path(data.corpus.source).stem}-{split}-{data.input}"
+        return model.parent / f"{self.command}-{short_name(data.corpus.source)}-{split}-{data.input}"
 
     def run(self) -> None:
         with reserve_once(self.folder.outputs(self.command, self.config.simulate > 0)), closing(self):

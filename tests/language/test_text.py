@@ -7,7 +7,9 @@ from dialogue_pipeline.language.cues import indifference, limit
 from dialogue_pipeline.language.delex import delexicalise, keywords, lexicalise
 from dialogue_pipeline.language.matcher import Matcher
 from dialogue_pipeline.language.normalise import normalise, printable, with_articles, words
+from dialogue_pipeline.language.sentences import Sentence
 from dialogue_pipeline.language.slot_tokens import splitter
+from tests.asking import TODAY
 
 
 def ontology_of(**values):
@@ -48,18 +50,18 @@ def test_values_go_out_and_come_back_as_typed(name, phone):
     ],
 )
 def test_what_the_matcher_finds(text, found):
-    assert found in [match[2:5] for match in Matcher(ONTOLOGY).find(words(text))]
+    assert found in [match[2:5] for match in Matcher(ONTOLOGY).find(Sentence(text), TODAY)]
 
 
 def test_a_very_short_value_has_a_plural_but_no_slips():
     matcher = Matcher(ontology_of(colour=("red",)))
-    assert [(match.start, match.value) for match in matcher.find(words("read me the reds"))] == [(3, "red")]
+    assert [(match.start, match.value) for match in matcher.find(Sentence("read me the reds"), TODAY)] == [(3, "red")]
 
 
 def test_a_common_word_is_no_typing_slip_but_may_be_misheard():
     matcher = Matcher(ontology_of(area=("south",)))
-    assert [match.start for match in matcher.find(words("eat out in the suoth"))] == [4]
-    assert [match.start for match in matcher.find(words("in the out"), spoken=True)] == [2]
+    assert [match.start for match in matcher.find(Sentence("eat out in the suoth"), TODAY)] == [4]
+    assert [match.start for match in matcher.find(Sentence("in the out"), TODAY, spoken=True)] == [2]
 
 
 @pytest.mark.parametrize(
@@ -68,8 +70,6 @@ def test_a_common_word_is_no_typing_slip_but_may_be_misheard():
         ("change it to 90", None),
         ("up to £90", "atmost"),
         ("I can't pay more than 90", "atmost"),
-        ("from 60 to 90", "atmost"),
-        ("between £60 and £90", "atmost"),
         ("between 90 and 120", "atleast"),
         ("90 pounds or more", "atleast"),
         ("price 90 and over 3 stars", None),

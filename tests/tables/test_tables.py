@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 import dialogue_pipeline as dp
 from dialogue_pipeline.tables import grids
-from dialogue_pipeline.tables.description import describe
-from dialogue_pipeline.tables.domains import read_database, to_domain
+from dialogue_pipeline.tables.completion import describe
+from dialogue_pipeline.tables.domains import read_domain
+from dialogue_pipeline.tables.new_rows import read_database
 from dialogue_pipeline.tables.stored import domain_json
 
 ROWS = [
@@ -31,7 +32,7 @@ def written(rows=ROWS, **dialect):
 
 def domain_of(folder, content, name="inns.csv"):
     (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return to_domain(*describe(folder / name))
+    return read_domain(folder / name)
 
 
 def test_the_reading_of_a_table(tmp_path):
@@ -86,9 +87,9 @@ def test_every_format_gives_the_same_rows(tmp_path):
         phone.value, phone.number_format = phone.value and int(phone.value), "00000000000"
     book.save(tmp_path / "inns.xlsx")
     records = [dict(zip(ROWS[0], row, strict=True)) for row in ROWS[1:]]
-    assert domain_json(to_domain(*describe(tmp_path / "inns.xlsx"))) == domain_json(clean)
+    assert domain_json(read_domain(tmp_path / "inns.xlsx")) == domain_json(clean)
     assert domain_json(domain_of(tmp_path, json.dumps(records), "inns.json")) == domain_json(clean)
-    assert to_domain(*describe(pandas.DataFrame(records))).database.plain_rows() == clean.database.plain_rows()
+    assert read_domain(pandas.DataFrame(records)).database.plain_rows() == clean.database.plain_rows()
 
 
 @pytest.mark.parametrize(
@@ -144,7 +145,7 @@ def test_any_bytes_give_a_domain_or_a_message(tmp_path_factory, content, suffix)
     path = tmp_path_factory.getbasetemp() / f"fuzz.{suffix}"
     path.write_bytes(content if isinstance(content, bytes) else f"name,area\n{content}".encode())
     try:
-        domain = dp.load_corpus(path).domain if suffix == "jsonl" else to_domain(*describe(path))
+        domain = dp.load_corpus(path).domain if suffix == "jsonl" else read_domain(path)
     except dp.InputError as error:
         assert path.name in str(error)
     else:

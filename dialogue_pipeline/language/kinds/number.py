@@ -1,30 +1,50 @@
-"""A column of numbers, bare or all in one unit: 4, £95, 1,5 kg."""
+"""A column of quantities: 4, £95, "from £50", 900 g beside 1,5 kg. Its scale is the number in the column's unit."""
 
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from collections.abc import Collection, Iterator
+from datetime import date
 from random import Random
 from typing import ClassVar
 
 from msgspec.structs import replace
 
-from dialogue_pipeline.core import HIGHEST, LOWEST, CellError, Finder, Scale, Slot
-from dialogue_pipeline.language.everyday import extreme_words
-from dialogue_pipeline.language.normalise import words
-from dialogue_pipeline.language.numbers import NUMBER, NUMERALS, ambiguous_among, read_number, write_number
+from dialogue_pipeline.core import HIGHEST, LOWEST, Finder, Found, Scale, Slot
+from dialogue_pipeline.language.everyday import extreme_words, singular
+from dialogue_pipeline.language.gauges import (
+    NO_UNIT,
+    Gauge,
+    best_unit,
+    gauge,
+    settled_notation,
+    settled_unit,
+    unit_in_heading,
+)
+from dialogue_pipeline.language.normalise import with_articles, words
+from dialogue_pipeline.language.numbers import COMMA, NUMERALS, POINT, write_number
+from dialogue_pipeline.language.quantities import (
+    FREE,
+    HOURS_AND_MINUTES,
+    MINUTES_AND_SECONDS,
+    Quantity,
+    find_quantities,
+    read_cell,
+)
+from dialogue_pipeline.language.units import MONEY, is_elapsed, measured_by, prepare_to_convert
 
-_MEASURE = re.compile(rf"(?P<symbol>[$£€¥₹]?) ?(?P<number>{NUMBER.pattern}) ?(?P<unit>[^\W\d]{{0,10}}|[%€£$*\"])\.?")
-_CODE = re.compile(r"0\d|\d{9}")  # a leading zero, or as many digits as a phone number has
-_LEAST_READABLE = 0.85  # the rest may say "on request"
-_UNIT_SAMPLE = 200  # cells, which is enough to show the commonest unit
+_VALUE = re.compile(r"-?\d{1,15}(?:\.\d+)?")
+_LEADING_ZERO = re.compile(r"0\d+")
+_LONG_CODE = re.compile(r"\d{9,}")  # as many digits as a phone number has
+_LEAST_READABLE = 0.7  # the rest may say "on request"
+_LEAST_READABLE_IN_A_UNIT = 0.5  # a known unit is a surer sign
+_NEXT_WORD = re.compile(r" ?([a-z]+)")
 # Nouns that can stand for one another after a number. They are model-written.
 _COUNTED = [
     re.compile(rf"(?:{nouns})s?")
     for nouns in (
         "people|person|adult|guest|kid|child|children|passenger|player|seat|sleep|berth|bed|bedroom|room|ticket",
-        "night|day|week|month|year|yr|hour|hr|h|minute|min|oclock|pm",
+        "oclock|pm",
     )
 ]
 
@@ -32,6 +52,7 @@ _COUNTED = [
 class Number(Scale):
     name = "number"
     precedence = 20
+    notations = POINT, COMMA, HOURS_AND_MINUTES, MINUTES_AND_SECONDS
     extremes: ClassVar = {
         LOWEST: ("lowest", "least", "fewest", "smallest", "shortest"),
         HIGHEST: ("highest", "most", "largest", "biggest", "greatest", "longest", "best", "top"),
@@ -39,48 +60,64 @@ class Number(Scale):
     ends = ("at least", "over"), ("at most", "under")
 
     def fits(self, label: str, cells: Counter[str]) -> bool:
-        measures = [found for cell in cells if (found := _MEASURE.fullmatch(cell))]
-        readable = sum(cells[found[0]] for found in measures)
-        units = {(found["symbol"], found["unit"].removesuffix("s")) for found in measures} - {("", "")}
-        has_codes = any(_CODE.match(found["number"]) for found in measures)
-        return readable >= _LEAST_READABLE * cells.total() and len(units) <= 1 and not has_codes
+        measured = measured_by(label)
+        has_codes = any(map(_LEADING_ZERO.fullmatch, cells)) or all(map(_LONG_CODE.fullmatch, cells))
+        if (has_codes and measured != MONEY) or not any(char.isdigit() for cell in cells for char in cell):
+            return False
+        notation = HOURS_AND_MINUTES if is_elapsed(label) else ""
+        slot = Slot(label, unit=best_unit(cells, label, notation)[0], notation=notation)
+        readable = sum(count for cell, count in cells.items() if self.place(cell, slot) is not None)
+        unit = gauge(slot.unit, label).unit
+        return readable >= (_LEAST_READABLE_IN_A_UNIT if unit and unit.dimension else _LEAST_READABLE) * cells.total()
 
-    def tidy(self, cells: list[str]) -> list[str]:
-        if odd := ambiguous_among(list(dict.fromkeys(cells))):
-            raise CellError(odd, "could be a fraction or thousands. Write it without a separator.")
-        return cells
+    def settled(self, slot: Slot, cells: Collection[str]) -> Slot:
+        notation = slot.notation or settled_notation(cells, slot.name)
+        unit = settled_unit(cells, slot.name, notation) if slot.unit == NO_UNIT else slot.unit
+        return replace(slot, unit=unit, notation=notation)
 
-    def read(self, text: str) -> float | None:
-        return read_number(text)
+    def place(self, cell: str, slot: Slot) -> float | None:
+        quantity = read_cell(cell, slot.notation)
+        return quantity and gauge(slot.unit, slot.name).of_cell(quantity)
+
+    def read(self, value: str) -> float | None:
+        return float(value) if _VALUE.fullmatch(value) else None
 
     def write(self, number: float) -> str:
         return write_number(number)
 
-    def unit(self, cells: Iterable[str]) -> str:
-        wrappings = (NUMBER.subn("{}", cell) for cell in islice(cells, _UNIT_SAMPLE))
-        uses = Counter(wrapping for wrapping, numbers in wrappings if numbers == 1)
-        return uses.most_common(1)[0][0] if uses else "{}"
-
     def worded(self, slot: Slot) -> Slot:
-        is_count = slot.label.endswith("s") and not any(char.isalpha() for cell in slot.values for char in cell)
-        say = f"has {{}} {slot.label}" if is_count else f"has a {slot.label} of {{}}"
-        return replace(slot, say=slot.say or say, synonyms=extreme_words(slot.label))
+        """It is called by what it measures: "price_usd" is price, and "Inches" has no other name."""
+        unit = (unit_in_heading(slot.name) or "").replace("{}", "").strip()
+        label = re.sub(rf"(?: in)? {re.escape(unit)}$", "", slot.label) if unit else slot.label
+        is_count = label.endswith("s") and not any(char.isalpha() for cell in slot.values for char in cell)
+        is_in_unit = label == unit or 2 * sum(singular(label) in cell or label in cell for cell in slot.values) > len(
+            slot.values
+        )
+        say = "has {}" if is_in_unit else f"has {{}} {label}" if is_count else f"has a {label} of {{}}"
+        say = with_articles(say, [label])
+        free = {"0": ("free",)} if any(map(FREE.fullmatch, slot.values)) else {}
+        return replace(slot, label=label, say=slot.say or say, synonyms=extreme_words(label) | free)
 
     def range_phrase(self, slot: Slot, ends: str) -> str:
         return (slot.say or f"is {{}} in {slot.label}").replace("{}", ends)
 
     def finder(self, slot: Slot) -> Finder:
-        units = words(f"{slot.unit} {slot.say.partition('{}')[2]}")
+        column = gauge(slot.unit, slot.name)
+        own_words = words(f"{slot.unit} {slot.say.partition('{}')[2]}")
         has_negatives = any(value.startswith("-") for value in slot.values)  # otherwise a dash is only a dash
+        if column.unit:
+            prepare_to_convert(column.unit)
 
-        def find(sentence: Sequence[str]) -> Iterator[tuple[int, int, str]]:
-            for position, word in enumerate(sentence):
-                number = NUMERALS.index(word) if word in NUMERALS else read_number(word)
-                if number is None or _counts_something_else("".join(sentence[position + 1 : position + 2]), units):
-                    continue
-                if number and position and sentence[position - 1] == "minus":
-                    number = -number
-                yield position, position + 1, write_number(number if has_negatives else abs(number))
+        def find(text: str, today: date) -> Iterator[Found]:
+            for quantity in find_quantities(text, COMMA if slot.notation == COMMA else ""):
+                following = _NEXT_WORD.match(text, quantity.end)
+                number = column.in_own_unit(quantity)
+                is_sure = number is not None or bool(following and following[1] in own_words)
+                if number is None and not (following and _counts_something_else(following[1], own_words)):
+                    number = _in_no_known_unit(quantity, column, bool(own_words))
+                if number is not None:
+                    value = write_number(number if has_negatives else abs(number))
+                    yield Found(*quantity.digits, value, role=quantity.role, is_sure=is_sure)
 
         return find
 
@@ -94,10 +131,20 @@ class Number(Scale):
         return 10.0 ** math.floor(math.log10(spread)) / random.choice((1, 1, 2) if may_halve else (1,))
 
 
-def _counts_something_else(word: str, units: Sequence[str]) -> bool:
-    """Whether a number before that word cannot be in these units: "3 nights" are no stars, but may be days."""
-    groups = (nouns for nouns in _COUNTED if nouns.fullmatch(word) and word != "min")  # "100 min" may be a minimum
-    return bool(units) and any(not any(map(nouns.fullmatch, units)) for nouns in groups)
+def _in_no_known_unit(quantity: Quantity, column: Gauge, has_own_words: bool) -> float | None:
+    """The number where the quantity or the column has no unit. "£100" may be a price then, but not a count of stars."""
+    if (number := column.without_unit(quantity)) is not None or column.unit or has_own_words:
+        return number
+    fitting = (
+        amount for amount in quantity.amounts if amount.unit and column.measured in (None, amount.unit.dimension)
+    )
+    return next((amount.number / column.size for amount in fitting), None)
+
+
+def _counts_something_else(word: str, own_words: list[str]) -> bool:
+    """Whether a number before that word cannot be the column's: "3 guests" are no stars, but may be beds."""
+    groups = (nouns for nouns in _COUNTED if nouns.fullmatch(word))
+    return bool(own_words) and any(not any(map(nouns.fullmatch, own_words)) for nouns in groups)
 
 
 KIND = Number()

@@ -1,28 +1,25 @@
 """A column of times of day: 07:15, 6:30 pm. Its scale is the minutes since midnight."""
 
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from datetime import date
 from random import Random
 from typing import ClassVar
 
 from msgspec.structs import replace
 
-from dialogue_pipeline.core import HIGHEST, LOWEST, Finder, Scale, Slot
-from dialogue_pipeline.language.normalise import normalise
-from dialogue_pipeline.language.numbers import NUMERALS
+from dialogue_pipeline.core import HIGHEST, LOWEST, Finder, Found, Scale, Slot
+from dialogue_pipeline.language.clock import HOUR, PARTS_OF_THE_DAY, find_times, read_time
+from dialogue_pipeline.language.everyday import event_words
+from dialogue_pipeline.language.units import is_elapsed
 
-_HOUR = 60
-_DAY = 24 * _HOUR
-_NAMED = {"noon": "12 00", "midday": "12 00", "midnight": "24 00"}
-# As `words` spells a time, which drops the colon. A bare hour is no time: it could be a price.
-_TIME = re.compile(
-    rf"(?P<hour>\d\d?|{'|'.join(NUMERALS[1:])})(?:(?P<mark>[ .])(?P<minute>[0-5]\d))?(?: (?P<half>[ap]) ?m)?"
-)
-_LONGEST = 4  # words: "6 30 p m"
-_CELL = re.compile(r"(\d\d?:\d\d)(?::00)?( ?[ap]\.?m\.?)?|(\d\d?(?:\.\d\d)? ?[ap]\.?m\.?|noon|midday|midnight)")
+_LEAST_READABLE = 0.7  # the rest may say "on request"
+_CLOCK = re.compile(r"\d\d?:\d\d|.*(?:[ap]\.? ?m\.?|noon|midday|midnight)$")
 _UNMISTAKABLE = re.compile(r"\d\d:|.*[a-z]")  # 3:45 alone may as well be the length of a song
-_LENGTH = re.compile(r"\b(duration|length|runtime|pace|(run|running|journey|travel|lap|cook|prep) time)\b")
+_WITHOUT_COLON = re.compile(r"\d\d?[.h]\d\d|\d{3,4}")
+_TIMED = re.compile(r"\btime\b|^(departs|arrives|leaves|opens|closes|departure|arrival)$")
 
 
 class Time(Scale):
@@ -32,20 +29,33 @@ class Time(Scale):
     ends = ("at or after", "after"), ("at or before", "before")
 
     def fits(self, label: str, cells: Counter[str]) -> bool:
-        all_are_times = all(self.read(cell) is not None for cell in cells)
-        return all_are_times and any(map(_UNMISTAKABLE.match, cells)) and not _LENGTH.search(label)
+        """Without a colon, am or pm, the heading must say what happens at that time: "Departs" over 7.15 or 0715."""
+        if is_elapsed(label):
+            return False
+        times = [cell for cell in cells if self.place(cell, Slot(label)) is not None]
+        is_timed = bool(_TIMED.search(label) and event_words(label))
+        if is_timed and len(times) == len(cells) and all(map(_WITHOUT_COLON.fullmatch, times)):
+            return True
+        readable = sum(cells[cell] for cell in times if _CLOCK.match(cell))
+        return readable >= _LEAST_READABLE * cells.total() and (is_timed or any(map(_UNMISTAKABLE.match, times)))
 
-    def read(self, text: str) -> float | None:
-        cell = _CELL.fullmatch(text.casefold())
-        return _minutes(normalise(" ".join(filter(None, cell.groups())))) if cell else None
+    def place(self, cell: str, slot: Slot) -> float | None:
+        return read_time(unicodedata.normalize("NFKC", cell).casefold())
+
+    def read(self, value: str) -> float | None:
+        return read_time(value)
 
     def write(self, number: float) -> str:
-        return "{:02d}:{:02d}".format(*divmod(round(number), _HOUR))
+        return "{:02d}:{:02d}".format(*divmod(round(number), HOUR))
 
     def worded(self, slot: Slot) -> Slot:
-        is_verb = " " not in slot.label and slot.label.endswith("s")  # "departs", "opens"
-        say = f"{slot.label} at {{}}" if is_verb else f"has its {slot.label} at {{}}"
-        return replace(slot, aliases=("time",), say=say, synonyms={})
+        forms = event_words(slot.label)
+        is_verb = " " not in slot.label and slot.label.endswith("s")  # "sails"
+        verb = forms[0] if forms else slot.label if is_verb else None
+        say = f"{verb} at {{}}" if verb else "is at {}" if slot.label == "time" else f"has its {slot.label} at {{}}"
+        label = f"{forms[1]} time" if forms else slot.label
+        aliases = dict.fromkeys(alias for alias in (slot.label, *forms, "time") if alias != label)
+        return replace(slot, label=label, aliases=tuple(aliases), say=say, synonyms={})
 
     def range_phrase(self, slot: Slot, ends: str) -> str:
         return re.sub(r"(\bat )?\{\}", ends, slot.say or f"has its {slot.label} {{}}")
@@ -53,37 +63,22 @@ class Time(Scale):
     def finder(self, slot: Slot) -> Finder:
         return self._find
 
-    def _find(self, sentence: Sequence[str]) -> Iterator[tuple[int, int, str]]:
-        """From left to right, the longest run of words that is a time."""
-        free = 0
-        for start in range(len(sentence)):
-            for end in range(min(start + _LONGEST, len(sentence)), start, -1):
-                if start >= free and (minutes := _minutes(" ".join(sentence[start:end]))) is not None:
-                    free = end
-                    yield start, end, self.write(minutes)
+    def _find(self, text: str, today: date) -> Iterator[Found]:
+        for start, end, first, last, role, is_sure in find_times(text):
+            yield Found(start, end, self.write(first), self.write(last) if last != first else "", role, is_sure)
+
+    def period(self, number: float) -> tuple[str, float, float] | None:
+        parts = ((f"in the {part}", first, last) for part, (first, last) in PARTS_OF_THE_DAY.items())
+        return next((part for part in parts if part[1] <= number <= part[2]), None)
 
     def spoken(self, value: str, random: Random) -> str:
-        hour, minute = divmod(round(self.read(value) or 0), _HOUR)
-        if hour == 24 or random.random() < 0.5:
+        hour, minute = divmod(round(self.read(value) or 0), HOUR)
+        if hour >= 24 or random.random() < 0.5:
             return random.choice((value, value.removeprefix("0")))
         return f"{hour % 12 or 12}{f':{minute:02d}' if minute else ''} {'am' if hour < 12 else 'pm'}"
 
     def round_step(self, number: float, spread: float, random: Random) -> float:
-        return random.choice((_HOUR, _HOUR, _HOUR / 2))
-
-
-def _minutes(said: str) -> float | None:
-    found = _TIME.fullmatch(_NAMED.get(said, said))
-    if found is None:
-        return None
-    hour, minute = found["hour"], int(found["minute"] or 0)
-    if found["half"]:
-        hour = NUMERALS.index(hour) if hour in NUMERALS else int(hour)
-        return (hour % 12 + 12 * (found["half"] == "p")) * _HOUR + minute if 1 <= hour <= 12 else None
-    if found["mark"] != " " or not hour.isdigit():  # 9.50 is more often a price
-        return None
-    minutes = int(hour) * _HOUR + minute
-    return minutes if minutes <= _DAY else None
+        return random.choice((HOUR, HOUR, HOUR / 2))
 
 
 KIND = Time()

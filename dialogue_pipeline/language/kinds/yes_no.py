@@ -5,11 +5,13 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from dialogue_pipeline.core import NO, YES, CellError, Kind, Slot
+from dialogue_pipeline.core import NO, YES, Kind, Slot
 
-_TRUTH = dict.fromkeys(("yes", "y", "true", "1", "x", "✓", "✔"), YES) | dict.fromkeys(
-    ("no", "n", "false", "0", "✗"), NO
-)
+_TRUTH = {
+    **dict.fromkeys(("yes", "y", "true", "t", "1", "1.0", "x", "✓", "✔"), YES),
+    **dict.fromkeys(("no", "n", "false", "f", "0", "0.0", "✗"), NO),
+}
+_ALONE_NO_ANSWER = {"1"}, {"0"}, {"1.0"}, {"0.0"}, {"t"}, {"f"}
 
 # These words are model-written.
 _ALIASES = {
@@ -31,14 +33,12 @@ class YesNo(Kind):
     binary = True
 
     def fits(self, label: str, cells: Counter[str]) -> bool:
-        return cells.keys() <= _TRUTH.keys() and cells.keys() not in ({"1"}, {"0"})
+        return cells.keys() <= _TRUTH.keys() and cells.keys() not in _ALONE_NO_ANSWER
 
-    def tidy(self, cells: list[str]) -> list[str]:
-        if odd := next((cell for cell in cells if cell and cell.casefold() not in _TRUTH), None):
-            raise CellError(odd, "is not a yes or a no. Write yes or no, or leave it empty.")
-        return [_TRUTH.get(cell.casefold(), "") for cell in cells]
+    def tidy(self, cell: str) -> str:
+        return _TRUTH.get(cell.casefold(), "")
 
-    def values(self, cell: str) -> list[str]:
+    def values(self, cell: str, slot: Slot) -> list[str]:
         return [_TRUTH[cell.casefold()]] if cell.casefold() in _TRUTH else []
 
     def worded(self, slot: Slot) -> Slot:

@@ -15,6 +15,7 @@ from torch.utils.data import DataLoader, DistributedSampler
 from dialogue_pipeline.assistant.replay import learnable, replay
 from dialogue_pipeline.core import Corpus, Dialogue, Input, InputError, Split
 from dialogue_pipeline.corpora.sources import load_corpus, portable, with_simulated
+from dialogue_pipeline.files.urls import hide_passwords
 from dialogue_pipeline.models.base.checkpoint import is_plain
 from dialogue_pipeline.tables.stored import domain_json
 
@@ -49,7 +50,8 @@ class CorpusDataModule(LightningDataModule):
         super().__init__()
         if input not in get_args(Input):
             raise InputError(f"input is {input!r}. Choose from {', '.join(get_args(Input))}.")
-        self.source, self.database, self.input = source, database, input
+        self.source, self.database = (hide_passwords(s) if isinstance(s, str) else s for s in (source, database))
+        self.input = input
         self.batch_size, self.split, self.simulated = batch_size, split, simulated
 
     @cached_property

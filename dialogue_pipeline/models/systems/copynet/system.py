@@ -177,8 +177,10 @@ class CopyNetwork(EndToEndSystem):
         entities = list(ids)
         goals = dict(entities[token - self._first_entity] for token in call if token >= self._first_entity)
         rows = map(database.get, islice(database.search(plain_wishes(goals)), self.hparams["rows"]))
-        kinds = {slot: domain.ontology[slot].kind for slot in self.slots}
-        cells = [ids[s, value] for row in rows for s in self.slots if s in row for value in kinds[s].values(row[s])]
+        slots = [domain.ontology[slot] for slot in self.slots]
+        cells = [
+            ids[s.name, value] for row in rows for s in slots if s.name in row for value in s.values_of(row[s.name])
+        ]
         return [self.tokenizer.symbol(_RESULTS), *cells, self.tokenizer.symbol(_SYSTEM)]
 
     def _decode(self, histories: list[list[int]], domain: Domain, limit: int) -> list[list[int]]:

@@ -8,6 +8,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
+from datetime import date
 from functools import lru_cache
 from itertools import pairwise, takewhile
 from typing import Final, NamedTuple
@@ -18,8 +19,9 @@ from dialogue_pipeline.core import DONTCARE, UNHEARD, Act, Domain, Hypothesis, I
 from dialogue_pipeline.core.acts import raised_slots
 from dialogue_pipeline.language.cues import NEGATIONS, indifference, limit
 from dialogue_pipeline.language.matcher import Match, Matcher
-from dialogue_pipeline.language.normalise import LONGEST_WORD, words
+from dialogue_pipeline.language.normalise import LONGEST_WORD
 from dialogue_pipeline.language.phrasebook import LABEL
+from dialogue_pipeline.language.sentences import Sentence
 
 Bag = dict[str, float]
 Pair = tuple[str, str]
@@ -37,12 +39,16 @@ _PLAIN_NO = re.compile(r"\bno\s*[,.;!]", re.IGNORECASE)  # "no, thai" wants what
 
 
 class Evidence(NamedTuple):
-    """Symbols about the whole turn, about each slot, and about each plausible (slot, value)."""
+    """Symbols about the whole turn, about each slot, and about each plausible (slot, value).
+
+    Attributes:
+        mentioned: The values that the turn names, each with the type of act that the grammar has settled, if any.
+    """
 
     turn: Bag
     slots: dict[str, Bag]
     values: dict[Pair, Bag]
-    mentioned: set[Pair]
+    mentioned: dict[Pair, str | None]
 
 
 class EvidenceGatherer:
@@ -68,8 +74,9 @@ class EvidenceGatherer:
         if len(utterance.hypotheses) == 1 and not utterance.parses and utterance.hypotheses[0].probability == 1:
             sources = {"typed": utterance.hypotheses}
         sources = {name: heard[:MAX_HYPOTHESES] for name, heard in sources.items() if heard}
+        today = self.domain.today
         for name, hypotheses in sources.items():
-            self._hear(name, hypotheses, 1 / len(sources), turn, about)
+            self._hear(name, hypotheses, 1 / len(sources), today, turn, about)
         self._parse(utterance, acts, turn, about)
         named = [pair for pair in about if pair[1] != LABEL and pair[0] in self._standing]
         if len(named) > _MAX_NEW_VALUES:
@@ -83,9 +90,12 @@ class EvidenceGatherer:
         if "typed" not in sources:
             self._doubt(utterance, named, turn, values)
         slots = {slot: about.get((slot, LABEL), {}) for slot in self.domain.ontology.names}
-        return Evidence(turn, slots, values, set(named))
+        best = self._matches(utterance.best, "typed" not in sources, today)[2]
+        return Evidence(turn, slots, values, {pair: best[pair].role if pair in best else None for pair in named})
 
-    def _hear(self, source: str, heard: Sequence[Hypothesis], share: float, turn: Bag, about: dict[Pair, Bag]) -> None:
+    def _hear(
+        self, source: str, heard: Sequence[Hypothesis], share: float, today: date, turn: Bag, about: dict[Pair, Bag]
+    ) -> None:
         # A recogniser is too sure of its first hypothesis.
         roots = [math.sqrt(hypothesis.probability) for hypothesis in heard]
         total, spoken = sum(roots) or 1.0, source != "typed"
@@ -93,7 +103,7 @@ class EvidenceGatherer:
         weights: dict[Pair, float] = defaultdict(float)
         for rank, (hypothesis, root) in enumerate(zip(heard, roots, strict=True)):
             text, probability, weight = hypothesis.text, hypothesis.probability, root / total
-            for pair, match in self._matches(text, spoken)[2].items():
+            for pair, match in self._matches(text, spoken, today)[2].items():
                 bag, kind = about[pair], f"{source} {match.kind}"
                 bag[kind] += weight
                 bag[f"{source} posterior"] += probability * match.similarity
@@ -107,7 +117,7 @@ class EvidenceGatherer:
                         bag[f"{source} first"] = 1.0
             if weight >= _LEAST_WEIGHT:
                 weight *= share
-                of_turn, of_pairs = self._wording(text, spoken)
+                of_turn, of_pairs = self._wording(text, spoken, today)
                 for symbol, strength in of_turn.items():
                     turn[symbol] += weight * strength
                 for pair, symbols in of_pairs.items():
@@ -188,15 +198,15 @@ class EvidenceGatherer:
             bag["in range"] = float(self.domain.is_in_range(slot, value))
         return bag
 
-    def _find(self, text: str, spoken: bool) -> tuple[list[str], list[Match], dict[Pair, Match]]:
+    def _find(self, text: str, spoken: bool, today: date) -> tuple[list[str], list[Match], dict[Pair, Match]]:
         """The words, their matches, and the first match of each value."""
-        sentence = words(_PLAIN_NO.sub("nope ", text[: LONGEST_WORD * MAX_WORDS]))[:MAX_WORDS]
-        matches = self._matcher.find(sentence, spoken)
-        return sentence, matches, {(match.slot, match.value): match for match in reversed(matches)}
+        sentence = Sentence(_PLAIN_NO.sub("nope ", text[: LONGEST_WORD * MAX_WORDS]), MAX_WORDS)
+        matches = self._matcher.find(sentence, today, spoken)
+        return sentence.words, matches, {(match.slot, match.value): match for match in reversed(matches)}
 
-    def _read(self, text: str, spoken: bool) -> tuple[Bag, dict[Pair, Bag]]:
+    def _read(self, text: str, spoken: bool, today: date) -> tuple[Bag, dict[Pair, Bag]]:
         """The sentence's words and word pairs with its values masked, and the words around each match."""
-        sentence, matches, _ = self._matches(text, spoken)
+        sentence, matches, _ = self._matches(text, spoken, today)
         plain: list[Match | None] = [None] * len(sentence)  # the match that clearly covers each word
         for match in matches:
             if match.kind in ("exact", "number") or (match.kind == "near" and match.similarity > 0.8):
@@ -234,7 +244,8 @@ class EvidenceGatherer:
                 symbols += [f"number {side} {token}" for token in _nearest(tokens)]
                 symbols.append(f"{match.slot} {side} 2 {second}")
         if match.kind == "number":
-            symbols.append(f"{_CUE}limit {limit(sentence, match.start, match.end)}")
+            symbols.append(f"{_CUE}limit {match.role or limit(sentence, match.start, match.end)}")
+            symbols += [f"{_CUE}its unit"] if match.is_sure else []
         said = sentence[match.start : match.end]
         if role == "slot" or match.kind == "learned" or set(said) <= self._everyday:
             symbols += [f"{role} as {' '.join(said)}", f"{role} {match.kind} in everyday words"]

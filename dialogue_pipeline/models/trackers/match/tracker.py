@@ -17,7 +17,7 @@ from torch import Tensor
 
 from dialogue_pipeline.assistant.readings import reading_of
 from dialogue_pipeline.assistant.update import THRESHOLD
-from dialogue_pipeline.core import Act, Context, Domain, InputError, Ontology, Reading, Utterance
+from dialogue_pipeline.core import Act, Context, Domain, InputError, Intent, Ontology, Reading, Utterance
 from dialogue_pipeline.language.matcher import Matcher
 from dialogue_pipeline.models.base.data import CorpusDataModule
 from dialogue_pipeline.models.base.roles import TrackerStage
@@ -148,7 +148,8 @@ class MatchTracker(TrackerStage):
                 if p > _LEAST_BELIEF and value != NO_WISH:
                     of_slot[value] = p
                 if sure > THRESHOLD and (slot, value) in turn.mentioned:
-                    acts.append(Act(ROLES[role], slot, value))
+                    settled = turn.mentioned[slot, value] if ROLES[role] != Intent.DENY else None
+                    acts.append(Act(settled or ROLES[role], slot, value))
             found = {slot: _likeliest(belief) for slot, belief in found.items()}
             readings.append(reading_of(found, _likely(self.slots, asked), _likely(self.intents, did), acts, domain))
         return readings

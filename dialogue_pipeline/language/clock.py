@@ -1,0 +1,118 @@
+"""The one grammar of times of day, for cells and for messages. A time is the minutes since midnight."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from dialogue_pipeline.core import Intent
+from dialogue_pipeline.language.cues import is_range, limit_in_time
+
+HOUR = 60
+_NOON, _MIDNIGHT = 12 * HOUR, 24 * HOUR
+_LATEST = 30 * HOUR  # a timetable counts on past midnight, to 24:43 or 26:10
+_FIRST_MORNING_HOUR = 7  # "after 6" is said of the evening, and "after 7" more often of the morning
+
+PARTS_OF_THE_DAY = {
+    "morning": (0, _NOON - 1),
+    "afternoon": (_NOON, 18 * HOUR - 1),
+    "evening": (17 * HOUR, _MIDNIGHT - 1),
+    "night": (18 * HOUR, _MIDNIGHT - 1),
+}
+_NAMED = {"noon": _NOON, "midday": _NOON, "midnight": _MIDNIGHT}
+_OFFSETS = {"half": 30, "quarter": 15}
+
+_TIME = re.compile(
+    r"""(?<![\w.:/$£€])(?:(?:12[ ])?(?P<named>noon|midday|midnight)|
+    (?:(?:a[ ])?(?P<offset>half|quarter|\d\d?(?=[ ]past))[ ](?P<direction>past|to)[ ])?
+    (?P<hour>\d\d?)(?:(?P<mark>[:.h]|[ ]|(?=\d\d\b))(?P<minute>[0-5]\d)(?::[0-5]\d(?:\.\d+)?)?)?(?![\d:/]|[.,]\d)
+    (?P<oclock>[ ]?oclock)?
+    (?:[ ]?(?P<half>[ap])\.?[ ]?m\b\.?|[ ](?:in[ ]the|this|at)[ ](?P<part>morning|afternoon|evening|night))?
+    )(?!\w)""",
+    re.VERBOSE,
+)
+_PART = re.compile(r"(?<!good )\b(?:(morning|afternoon|evening)s?|(?:at |to)(night))\b")
+_BEFORE_AN_HOUR = re.compile(r"\b(?:after|before|by|until|till) $")
+_AFTER_AN_HOUR = re.compile(r"$| ?[,.?!]| (?:and|or|on|please|to|from|today|tomorrow)\b")
+_CELL_END = re.compile(
+    r"(?<=\d\d) ?(?:h|hrs?)$| ?\(?\+\d(?: days?)?\)?$|(?<=:\d\d) \d\d? [a-z]{3}$"
+)  # 01:10 +1, 01:10 22 Mar
+
+
+class Stretch(NamedTuple):
+    """Characters `start` up to `end` name the times or the days from `first` to `last`, which are often the same.
+
+    Attributes:
+        role: The bound that the words around it make it.
+        is_sure: False where those characters could as well be another number.
+    """
+
+    start: int
+    end: int
+    first: int
+    last: int
+    role: str | None = None
+    is_sure: bool = True
+
+
+def read_time(cell: str) -> int | None:
+    """The one time that the whole cell is, in lower case. Its column is known to hold times, so 7.15 and 0715 are."""
+    found = _TIME.fullmatch(_CELL_END.sub("", cell))
+    is_whole = found and (_is_unmistakable(found) or found["mark"] in (".", "h", ""))
+    return _minutes(found) if found and is_whole else None
+
+
+def find_times(text: str) -> Iterator[Stretch]:
+    """Those of a message. A bare hour counts only in a range, or where it ends a clause such as "after 6"."""
+    found = list(_TIME.finditer(text))
+    times = {match: _stretch(match, _minutes(match)) for match in found if _is_time(match)}
+    for first, last in pairwise(found):
+        if (until := times.get(last)) and until.is_sure and is_range(text, first.start(), first.end(), last.start()):
+            minutes = _minutes(first)
+            if minutes is not None and not _has_half(first) and minutes + _NOON <= until.first and _has_half(last):
+                minutes += _NOON  # "6 to 8 pm"
+            times[first], times[last] = _stretch(first, minutes, Intent.AT_LEAST), until._replace(role=Intent.AT_MOST)
+    yield from filter(None, times.values())
+    for part in _PART.finditer(text):
+        if not any(match.start() <= part.start() < match.end() for match in times):
+            yield Stretch(*part.span(), *PARTS_OF_THE_DAY[part[1] or part[2]])
+
+
+def _stretch(match: re.Match[str], minutes: int | None, role: str | None = None) -> Stretch | None:
+    if minutes is None:
+        return None
+    is_sure = bool(role) or _is_unmistakable(match)
+    if not (role or match["mark"] or _has_half(match)) and HOUR <= minutes < _FIRST_MORNING_HOUR * HOUR:
+        minutes += _NOON
+    return Stretch(*match.span(), minutes, minutes, role or limit_in_time(match.string, match.start()), is_sure)
+
+
+def _has_half(match: re.Match[str]) -> bool:
+    return bool(match["half"] or match["part"] or match["named"])
+
+
+def _is_unmistakable(match: re.Match[str]) -> bool:
+    return bool(_has_half(match) or match["mark"] == ":" or match["offset"] or match["oclock"])
+
+
+def _is_time(match: re.Match[str]) -> bool:
+    """A recogniser writes "20 45". 9.50 is more often a price."""
+    if _is_unmistakable(match) or match["mark"] == " ":
+        return True
+    text = match.string
+    return bool(_BEFORE_AN_HOUR.search(text, 0, match.start()) and _AFTER_AN_HOUR.match(text, match.end()))
+
+
+def _minutes(match: re.Match[str]) -> int | None:
+    if match["named"]:
+        return _NAMED[match["named"]]
+    hour = int(match["hour"])
+    if match["half"] or match["part"]:
+        is_late = match["half"] == "p" or match["part"] not in (None, "morning")
+        if hour > (23 if is_late and match["minute"] else 12):
+            return None
+        hour = hour % 12 + 12 * is_late
+    minutes = hour * HOUR + int(match["minute"] or 0)
+    if offset := match["offset"]:
+        minutes += (_OFFSETS.get(offset) or int(offset)) * (1 if match["direction"] == "past" else -1)
+    return minutes if 0 <= minutes < _LATEST else None

@@ -1,0 +1,111 @@
+"""What the reader of any format gives: every line as tidy text, by column, before its header is found."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice, zip_longest
+from typing import Any, NamedTuple, TypeVar
+
+from dialogue_pipeline.core import InputError
+from dialogue_pipeline.language.phrases import listed
+from dialogue_pipeline.tables.cells import cell_text
+
+MAX_ROWS = 1_000_000
+MAX_COLUMNS = 200
+# A title, blank lines and empty columns come on top of the limits.
+MAX_LINES, MAX_WIDTH = 2 * MAX_ROWS + 100, 2 * MAX_COLUMNS
+_ROWS_AT_ONCE = 20_000  # only so many are held as they were read
+_MOST_NAMED = 20
+
+T = TypeVar("T")
+
+
+class Settings(NamedTuple):
+    """Which table of a source is meant, and how to read it. They are those of a domain.yaml."""
+
+    sheet: str | None = None
+    query: str | None = None
+    encoding: str | None = None
+
+
+class Sheet(NamedTuple):
+    """The lines of a file, or the header and the rows of a source that has those apart.
+
+    Attributes:
+        lines: Each line's number.
+        types: For each column, the types that its cells had in the source.
+        title: What the source calls this table, if it has several.
+        is_bare: Whether the first line is the header and each other a row, with no titles, notes or totals.
+        hidden_rows: The numbers of those that a workbook hides.
+        hidden_columns: The positions of those that it hides, from 0.
+        grouped_rows: The numbers of the lines in which a merged cell spans columns, as a heading over others does.
+        remarks: What a user should know about how it was read.
+    """
+
+    columns: list[list[str]]
+    lines: list[int]
+    types: list[set[type]]
+    title: str = ""
+    is_bare: bool = False
+    hidden_rows: frozenset[int] = frozenset()
+    hidden_columns: frozenset[int] = frozenset()
+    grouped_rows: frozenset[int] = frozenset()
+    remarks: tuple[str, ...] = ()
+
+
+class _Texts(dict[Any, str]):
+    """The cells of a column. Each distinct one is tidied once, and its rows share that string."""
+
+    def __init__(self) -> None:
+        self.types: set[type] = set()
+
+    def __missing__(self, cell: Any) -> str:
+        self.types.add(type(cell))
+        text = cell_text(cell)
+        self[cell] = text = cell if type(cell) is str and text == cell else text
+        return text
+
+
+def gather(name: str, lines: Iterable[tuple[int, Sequence[Any]]]) -> Sheet:
+    """A sheet from each line's number and its cells, which may be of any hashable type."""
+    columns: list[list[str]] = []
+    texts: list[_Texts] = []
+    numbers: list[int] = []
+    remaining = iter(lines)
+    while batch := list(islice(remaining, _ROWS_AT_ONCE)):
+        rows = [cells if len(cells) <= MAX_WIDTH else _narrowed(name, cells) for _, cells in batch]
+        for position, cells in enumerate(zip_longest(*rows, fillvalue="")):
+            if position == len(columns):
+                columns.append([""] * len(numbers))
+                texts.append(_Texts())
+            columns[position] += map(texts[position].__getitem__, cells)
+        numbers += (number for number, _ in batch)
+        if len(numbers) > MAX_LINES:
+            raise too_large(name)
+        for column in columns:
+            column += [""] * (len(numbers) - len(column))
+    return Sheet(columns, numbers, [text.types for text in texts])
+
+
+def _narrowed(name: str, cells: Sequence[Any]) -> Sequence[Any]:
+    if any(cells[MAX_WIDTH:]):
+        raise too_large(name)
+    return cells[:MAX_WIDTH]
+
+
+def too_large(name: str) -> InputError:
+    return InputError(f"{name}: a table may have up to {MAX_ROWS:,} rows and {MAX_COLUMNS} columns. Leave some out.")
+
+
+def chosen(tables: Mapping[str, T], wanted: str | None, name: str, setting: str) -> tuple[str, T]:
+    """The table that the setting names, or else the only one, and its title."""
+    titles = [title for title in tables if wanted is None or title.strip().casefold() == wanted.strip().casefold()]
+    if len(titles) == 1:
+        return titles[0], tables[titles[0]]
+    if not tables:
+        raise no_rows(name)
+    choices = listed([f'"{title}"' for title in islice(tables, _MOST_NAMED)] + ["more"] * (len(tables) > _MOST_NAMED))
+    problem = f"it has several tables: {choices}" if wanted is None else f'it has no "{wanted}", but {choices}'
+    raise InputError(f"{name}: {problem}. Choose one with {setting}: in a domain.yaml, or with train --{setting}.")
+
+
+def no_rows(name: str) -> InputError:
+    return InputError(f"{name}: no rows. It needs a header, and a row for each thing.")
