@@ -1,7 +1,5 @@
 """Showing how a table was read, so that a user can tell whether to trust it."""
 
-from itertools import islice
-
 from dialogue_pipeline.cli.tables import print_table
 from dialogue_pipeline.core import HIGHEST, LOWEST, Act, Domain, Say, Slot, Wish
 from dialogue_pipeline.language.gauges import NO_UNIT
@@ -9,6 +7,7 @@ from dialogue_pipeline.language.normalise import presentable, printable
 from dialogue_pipeline.language.numbers import POINT
 from dialogue_pipeline.language.phrases import listed
 from dialogue_pipeline.language.replies import render
+from dialogue_pipeline.tables.cells import Cells
 from dialogue_pipeline.tables.description import Description
 from dialogue_pipeline.tables.domains import to_domain
 from dialogue_pipeline.tables.grids import Grid
@@ -35,7 +34,7 @@ def show_table(description: Description, table: Grid) -> bytes:
         role = _ROLES[str(column.role)] + (f" ({withheld}, but asked for)" if withheld else "")
         kind = (column.type or "text") + f" ({slot.notation})" * (slot.notation not in ("", POINT))
         unit = "" if slot.unit == NO_UNIT else " ".join(slot.unit.replace("{}", " ").split())
-        known = len(cells) - cells.count("")
+        known = cells.filled().sum()
         sentence = "" if column.role == "keep" else _sentence(slot, domain)
         rows.append([heading, role, kind, unit, f"{known:,}", _examples(slot, cells, domain), sentence])
     print_table(["column", "role", "type", "unit", "filled", "values", "for example"], rows)
@@ -44,13 +43,13 @@ def show_table(description: Description, table: Grid) -> bytes:
     return description.to_yaml()
 
 
-def _examples(slot: Slot, cells: list[str], domain: Domain) -> str:
+def _examples(slot: Slot, cells: Cells, domain: Domain) -> str:
     """A column on a scale shows its ends, where a misread cell is likeliest to be."""
     table = domain.database
     if slot.scale and table.distinct(slot.name):
         firsts = (next(iter(table.search({slot.name: Wish(extreme=end)}))) for end in (LOWEST, HIGHEST))
         return " to ".join(table.get(key)[slot.name][:_LONGEST_CELL] for key in firsts)
-    return " | ".join(cell[:_LONGEST_CELL] for cell in islice(dict.fromkeys(filter(None, cells)), _EXAMPLES))
+    return " | ".join(cell[:_LONGEST_CELL] for cell in cells.known[:_EXAMPLES])
 
 
 def _sentence(slot: Slot, domain: Domain) -> str:

@@ -77,8 +77,8 @@ class Kind:
         return [cell]
 
     def values(self, cell: str, slot: "Slot") -> list[str]:
-        """A cell's values. One that cannot be read has none."""
-        return self.parts(cell.casefold())
+        """A cell's values, each once. One that cannot be read has none."""
+        return [cell.casefold()]
 
     def finder(self, slot: "Slot") -> Finder | None:
         """What finds the slot's values in a message, where they are not simply named."""

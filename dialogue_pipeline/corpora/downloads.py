@@ -7,8 +7,6 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-import pooch
-
 from dialogue_pipeline.core import InputError
 from dialogue_pipeline.corpora.cache import cache_folder
 
@@ -31,10 +29,12 @@ def data_folder() -> Path:
 
 def download_missing(downloads: Iterable[Download], folder: Path) -> None:
     """Fetch the files that the folder lacks. A file gets its name only once it has arrived whole."""
-    pooch.get_logger().setLevel(logging.WARNING)  # its advice about hashes is for programmers
     for download in downloads:
         if (folder / download.name).exists():
             continue
+        import pooch  # takes a tenth of a second, which a table should not wait for
+
+        pooch.get_logger().setLevel(logging.WARNING)  # its advice about hashes is for programmers
         log.info("Downloading %s", download.url)
         try:
             pooch.retrieve(download.url, download.sha256, download.name, folder, downloader=_fetch)
@@ -47,6 +47,8 @@ def download_missing(downloads: Iterable[Download], folder: Path) -> None:
 
 def _fetch(url: str, draft: str, _: object) -> None:
     """An archive has no hash to tell it from a proxy's login page."""
+    import pooch
+
     Path(draft).unlink()  # pooch made it for its owner alone, but a data folder may be shared
     pooch.HTTPDownloader(progressbar=True)(url, draft, None)
     if url.endswith(".tar.gz") and not tarfile.is_tarfile(draft):

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import islice
 
 from dialogue_pipeline.core import CellError
-from dialogue_pipeline.language.numbers import COMMA, NUMBER, POINT, notations_of
+from dialogue_pipeline.language.numbers import COMMA, NUMBER, POINT, notations_of, read_number
 from dialogue_pipeline.language.quantities import (
     CLOCK_DURATION,
     HOURS_AND_MINUTES,
@@ -21,12 +21,14 @@ from dialogue_pipeline.language.units import MONEY, PER_CENT, UNITS, convert, is
 NO_UNIT = "{}"
 
 _DIGITS = re.compile(NUMBER)
+_ONE_NUMBER = re.compile(r"(\D*[^\d.]|)(\d[\d.,]*(?<=\d))(\D*)")
 _ONE_MARK = re.compile(r"(?<![\d.,])(?<!\d[ '\u00a0\u202f])[1-9]\d{0,2}([.,])\d{3}(?![.,]?\d)")  # 1.200 or 1,200
 _HUNDREDS = re.compile(r"(?<![\d.,])[1-9]\d\d(?![.,]?\d)")
 _SHORTENED = re.compile(r"\d[km]\b", re.IGNORECASE)  # "1.2k" is typed with a point in any language
+_AS_SHAPE = str.maketrans("23456789", "11111111")  # a number's notation depends only on its marks and its zeros
 _BRACKETED = re.compile(r"[(\[](?:in )?([^)\]]+)[)\]]")
 _LAST_WORD = re.compile(r"(?<!per[ _])(?<![^\W\d_])(sq[ _]?(?:ft|m)|[^\W\d_]+2?|[^\w\s])$")
-_UNIT_SAMPLE = 2000  # distinct cells, which is enough to show the commonest unit
+_UNIT_SAMPLE = 500  # distinct cells, which is enough to show the commonest unit
 _UNITS_TRIED = 8
 
 
@@ -38,6 +40,7 @@ class Gauge:
         one = read_cell(unit.replace("{}", "1")) or Quantity(0, 0, (0, 0), (Amount(1, is_bare=True),))
         self.size, self.unit, _ = min(one.amounts, key=self._unlikeliness)
         self._rate = one.rate
+        self._line = lru_cache(maxsize=256)(self._find_line)
 
     def in_own_unit(self, quantity: Quantity) -> float | None:
         """The number of a quantity whose unit is this column's, or converts to it."""
@@ -60,6 +63,23 @@ class Gauge:
             return number
         number, unit, _ = quantity.amounts[0]
         return number if self.unit is None and unit and unit.dimension == MONEY else None
+
+    def read(self, cell: str, notation: str) -> float | None:
+        """A large column has many numbers and few ways to write them, so each way is put to the grammar only once."""
+        parts = _ONE_NUMBER.fullmatch(cell)
+        if parts is None:
+            return self._read_whole(cell, notation)
+        line, number = self._line(parts[1], parts[3]), read_number(parts[2], notation)
+        return None if line is None or number is None else line[0] * number + line[1]
+
+    def _read_whole(self, cell: str, notation: str = "") -> float | None:
+        quantity = read_cell(cell, notation)
+        return quantity and self.of_cell(quantity)
+
+    def _find_line(self, before: str, after: str) -> tuple[float, float] | None:
+        """The factor and the offset that these words around a number give it."""
+        zero, one = (self._read_whole(f"{before}{number}{after}") for number in (0, 1))
+        return None if zero is None or one is None else (one - zero, zero)
 
     def _unlikeliness(self, amount: Amount) -> bool:
         """The heading tells what "pounds" and "m" are."""
@@ -137,8 +157,9 @@ def _decimal_mark(cells: Collection[str], heading: str) -> str:
     if not doubtful:
         return ""
     is_money = _is_money(cells, heading)
-    telling = (cell for cell in cells if not (is_money and _SHORTENED.search(cell)))
-    possible = (notations_of(digits) for cell in telling for digits in _DIGITS.findall(cell))
+    shapes = set("\n".join(cells).translate(_AS_SHAPE).split("\n"))
+    telling = (shape for shape in shapes if not (is_money and _SHORTENED.search(shape)))
+    possible = (notations_of(digits) for shape in telling for digits in _DIGITS.findall(shape))
     shown = {notations[0] for notations in possible if len(notations) == 1}
     # No price has three decimals where others are in the hundreds, as in "1.299 €" beside "899 €".
     parts_thousands = is_money and any(map(_HUNDREDS.search, cells))

@@ -26,13 +26,11 @@ def notations_of(digits: str) -> tuple[str, ...]:
 
 def read_number(digits: str, notation: str = "") -> float | None:
     """ "1,200.5" and "1.200,5" are equal. Only "1,200" and "1.200" need the notation, and by default have a point."""
-    possible = notations_of(digits) if digits else ()
-    if not possible:
-        return None
-    if notation == COMMA in possible or POINT not in possible:
+    has_point = _WITH_POINT.fullmatch(digits)
+    if (notation == COMMA or not has_point) and _WITH_COMMA.fullmatch(digits):
         return float(digits.replace(".", "").replace(",", "."))
-    return float(digits.replace(",", ""))
+    return float(digits.replace(",", "")) if has_point else None
 
 
 def write_number(number: float) -> str:
-    return f"{round(number, 6) + 0.0:.6f}".rstrip("0").rstrip(".")  # adding zero takes the sign from -0.0
+    return f"{number:z.6f}".rstrip("0").rstrip(".")

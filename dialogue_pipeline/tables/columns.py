@@ -8,6 +8,8 @@ from functools import cached_property
 from pathlib import PurePath
 from typing import Literal
 
+import numpy as np
+
 from dialogue_pipeline.core import TEXT, Kind
 from dialogue_pipeline.files.urls import is_url
 from dialogue_pipeline.language.everyday import singular
@@ -51,7 +53,7 @@ _MOSTLY_DISTINCT = 0.7
 _LONGEST_NAME, _LONGEST_VALUE = 8, 3.5  # words, on average
 _LEAST_FILLED = 0.3  # a wish on an emptier column would rule out most rows only for being unknown
 _MOST_CODES = 0.2
-_SAMPLE = 1000  # cells, by which a larger column is judged
+_SAMPLE = 400  # cells, by which a larger column is judged
 _SHORTEST_COUNTING = 8  # rows: fewer may count 1, 2, 3 by chance
 _NAMED_AFTER = 2  # columns
 
@@ -68,27 +70,21 @@ class Profile:
 
     def __init__(self, heading: str, table: Grid) -> None:
         self.label, self.cells, self._types = spoken(heading), table.columns[heading], table.types[heading]
-        self.known = len(self.cells) - self.cells.count("")
-
-    @cached_property
-    def _uses(self) -> Counter[str]:
-        uses = Counter(self.cells)
-        del uses[""]
-        return uses
+        self._filled = np.flatnonzero(self.cells.filled())
+        self.known = len(self._filled)
 
     @cached_property
     def sample(self) -> Counter[str]:
         """Its known cells in lower case, or an even sample of them."""
-        if len(self._uses) > _SAMPLE:
-            return Counter(map(str.casefold, list(filter(None, self.cells))[:: self.known // _SAMPLE]))
+        is_large = len(self.cells.texts) > _SAMPLE
         sample: Counter[str] = Counter()
-        for cell, count in self._uses.items():
-            sample[cell.casefold()] += count
+        for text, uses in self.cells.at(self._filled[:: self.known // _SAMPLE + 1 if is_large else 1]).uses():
+            sample[text.casefold()] += uses
         return sample
 
     @property
     def distinct(self) -> int:
-        return len(self._uses if len(self._uses) > _SAMPLE else self.sample)
+        return len(self.cells.texts if len(self.cells.texts) > _SAMPLE else self.sample)
 
     @cached_property
     def kind(self) -> Kind:

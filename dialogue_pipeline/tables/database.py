@@ -14,9 +14,10 @@ import numpy as np
 
 from dialogue_pipeline.core import HIGHEST, Domain, Ontology, Row, Wish, Wishes
 from dialogue_pipeline.language.normalise import words
+from dialogue_pipeline.tables.cells import Cells
 from dialogue_pipeline.tables.index import Index
 
-Columns = dict[str, list[str]]  # each slot's cells, with "" for an unknown fact
+Columns = dict[str, Cells]  # by slot
 
 _NO_ROW: Row = MappingProxyType({})
 _REMEMBERED_WISHES = 1024  # at a bit a row, 128 MB for a million rows
@@ -35,7 +36,7 @@ class Database:
     def __init__(self, rows: Iterable[Row], ontology: Ontology) -> None:
         listed = list(rows)
         slots = dict.fromkeys(chain.from_iterable(listed))
-        self._hold({slot: [row.get(slot, "") for row in listed] for slot in slots}, ontology)
+        self._hold({slot: Cells.of(row.get(slot, "") for row in listed) for slot in slots}, ontology)
 
     @classmethod
     def of_columns(cls, columns: Columns, ontology: Ontology) -> Self:
@@ -48,7 +49,7 @@ class Database:
         self._positions = dict(zip(self._keys, range(len(self._keys)), strict=True))
         self._every_row = (1 << len(self._keys)) - 1
         self._by_value = lru_cache(None)(lambda slot: Index(self._cells(slot), ontology[slot].values_of))
-        self._by_word = lru_cache(None)(lambda slot: Index(self._cells(slot), words))
+        self._by_word = lru_cache(None)(lambda slot: Index(self._cells(slot), lambda cell: list(set(words(cell)))))
         self._numbers = lru_cache(None)(self._read_numbers)
         self._ranks = lru_cache(None)(self._rank)
         self._meeting = lru_cache(_REMEMBERED_WISHES)(self._find_meeting)
@@ -92,14 +93,14 @@ class Database:
     def unread(self, slot: str) -> list[str]:
         return self._by_value(slot).unread
 
-    def _cells(self, slot: str) -> list[str]:
-        return self._columns.get(slot) or [""] * len(self)
+    def _cells(self, slot: str) -> Cells:
+        return self._columns.get(slot) or Cells([""], np.zeros(len(self), np.int32))
 
     def _make_row(self, key: str | None) -> Row:
         position = self._positions.get(key or "")
         if position is None:
             return _NO_ROW
-        return MappingProxyType({slot: cells[position] for slot, cells in self._columns.items() if cells[position]})
+        return MappingProxyType({slot: cell for slot, cells in self._columns.items() if (cell := cells[position])})
 
     def _find_meeting(self, slot: str, wish: Wish) -> int:
         def having(value: str) -> int:
@@ -190,19 +191,19 @@ def _keys(columns: Columns, ontology: Ontology) -> list[str]:
 
     Prices and times are what changes most, so they count only if nothing else differs. Equal rows are numbered.
     """
-    keys = list(map(str.casefold, columns[ontology.name_slot])) if columns else []
+    if not columns:
+        return []
+    names = columns[ontology.name_slot]
+    keys = names.respelled(map(str.casefold, names.texts))
+    listed, shared = list(keys), np.flatnonzero(np.bincount(keys.codes)[keys.codes] > 1)
     for ignored in ontology.scales, ():
-        uses = Counter(keys)
-        if len(uses) == len(keys):
-            return keys
-        shared = [position for position, key in enumerate(keys) if uses[key] > 1]
-        told = [map(columns[slot].__getitem__, shared) for slot in sorted(columns) if slot not in ignored]
-        for position, cells in zip(shared, zip(*told, strict=True), strict=True):
-            keys[position] += f" #{zlib.crc32(chr(0).join(filter(None, cells)).encode(errors='replace')):08x}"
-    taken: Counter[str] = Counter()
-    for position, key in enumerate(keys):
-        while keys[position] in taken:
-            taken[key] += 1
-            keys[position] = f"{key} #{taken[key]}"
-        taken[keys[position]] = 1
-    return keys
+        told = zip(*(columns[slot].at(shared) for slot in sorted(columns) if slot not in ignored), strict=True)
+        for position, cells in zip(shared.tolist(), told, strict=True):
+            listed[position] += f" #{zlib.crc32(chr(0).join(filter(None, cells)).encode(errors='replace')):08x}"
+        codes = Cells.of(map(listed.__getitem__, shared.tolist())).codes
+        shared = shared[np.bincount(codes)[codes] > 1]
+    uses: Counter[str] = Counter()
+    for position in shared.tolist():
+        uses[key := listed[position]] += 1
+        listed[position] += f" #{uses[key]}" * (uses[key] > 1)
+    return listed

@@ -16,7 +16,8 @@ from dialogue_pipeline.language.kinds.lists import SEPARATOR
 from dialogue_pipeline.language.numbers import POINT
 from dialogue_pipeline.language.phrases import listed
 from dialogue_pipeline.language.quantities import HOURS_AND_MINUTES, read_cell
-from dialogue_pipeline.tables.cells import FormattedNumber
+from dialogue_pipeline.tables.cell_text import FormattedNumber
+from dialogue_pipeline.tables.cells import Cells
 from dialogue_pipeline.tables.columns import PROSE, find_naming_columns, spoken
 from dialogue_pipeline.tables.completion import MAX_SEARCHABLE, describe
 from dialogue_pipeline.tables.database import Columns, Database
@@ -108,9 +109,8 @@ def settled(slot: Slot, heading: str, table: Grid) -> Slot:
         return slot
     known = (notation for kind, notation in _NOTATIONS.items() if kind in table.types[heading])
     notation = slot.notation or next((notation for notation in known if notation in slot.kind.notations), "")
-    cells = dict.fromkeys(filter(None, table.columns[heading]))
     try:
-        return slot.kind.settled(replace(slot, notation=notation), cells)
+        return slot.kind.settled(replace(slot, notation=notation), table.columns[heading].known)
     except CellError as error:
         settings = listed([f'"{setting}"' for setting in error.settings], "or")
         raise InputError(
@@ -132,9 +132,8 @@ def with_rows(ontology: Ontology, headings: Mapping[str, str], table: Grid) -> L
         elif name in headings:
             columns[name] = cells = table.columns[headings[name]]
             if (kind := ontology[name].kind).binary:
-                tidy = {cell: kind.tidy(cell) for cell in set(cells)}
-                columns[name] = list(map(tidy.__getitem__, cells))
-                unread[headings[name]] = [cell for cell in tidy if cell and not tidy[cell]]
+                columns[name] = cells.respelled(map(kind.tidy, cells.texts))
+                unread[headings[name]] = [cell for cell in cells.known if not kind.tidy(cell)]
     database = Database.of_columns(columns, ontology)
     for name in ontology.searchable:
         unread.setdefault(headings[name], database.unread(name))
@@ -142,13 +141,13 @@ def with_rows(ontology: Ontology, headings: Mapping[str, str], table: Grid) -> L
     return Loaded(Domain(ontology, database), remarks_on(table, unused, unread))
 
 
-def _made_names(ontology: Ontology, headings: Mapping[str, str], table: Grid) -> list[str]:
+def _made_names(ontology: Ontology, headings: Mapping[str, str], table: Grid) -> Cells:
     parts = zip(*(table.columns[headings[slot]] for slot in ontology.named_after), strict=True)
-    return [" ".join(filter(None, ("The", *cells, ontology.noun))) for cells in parts]
+    return Cells.of(" ".join(filter(None, ("The", *cells, ontology.noun))) for cells in parts)
 
 
 def _named_rows(table: Grid, heading: str) -> Grid:
-    nameless = table.columns[heading].count("")
+    nameless = table.columns[heading].equal_to("").sum()
     if nameless > _MOST_NAMELESS * len(table.lines):
         raise InputError(
             f'{table.place_of(heading, "")}: no value in the name column "{heading}". '

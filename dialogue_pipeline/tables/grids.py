@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 from dialogue_pipeline.core import InputError
 from dialogue_pipeline.files.urls import is_url
 from dialogue_pipeline.language.normalise import share_with
-from dialogue_pipeline.tables.cells import cell_text
+from dialogue_pipeline.tables.cell_text import cell_text
+from dialogue_pipeline.tables.cells import Cells
 from dialogue_pipeline.tables.formats import read_sheet
 from dialogue_pipeline.tables.layout import find_layout
 from dialogue_pipeline.tables.sheets import MAX_COLUMNS, MAX_ROWS, Settings, Sheet, no_rows, too_large
@@ -20,7 +21,7 @@ _UNKNOWN = re.compile(
     r"-{1,3}|[\u2013\u2014?]|#?n/a|null|nan|nat|\\n|#(DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!)", re.IGNORECASE
 )
 _EXPONENT = re.compile(r"-?\d(\.\d+)?[eE][+-]0?[0-5]")  # a longer number has lost its last digits
-_LONGEST_MARK = len("#VALUE!")
+_LONGEST_MARK = len("-1.23456E+05")
 _LIKE_A_CELL = re.compile(r"(?!(?:19|20)\d\d$)\W?\d[\d.,:/ -]+\S{0,6}|https?://.*")  # a year may be a heading
 _OPENS_WITH_LETTER = re.compile(r"^[^\W\d]")
 _SPEAKERS = {"user", "system", "assistant", "agent", "bot", "customer", "wizard", "human", "usr", "sys"}
@@ -42,7 +43,7 @@ class Grid(NamedTuple):
     """
 
     name: str
-    columns: dict[str, list[str]]
+    columns: dict[str, Cells]
     lines: list[int]
     title: str
     types: Mapping[str, set[type]]
@@ -60,14 +61,14 @@ class Grid(NamedTuple):
 
     def only_rows_with(self, heading: str, what: str) -> "Grid":
         """Without the rows that have no value in that column, which are then listed as `what`."""
-        kept = self.columns[heading]
-        columns = {other: list(compress(cells, kept)) for other, cells in self.columns.items()}
-        left_out = {**self.left_out, what: list(compress(self.lines, map(not_, kept)))}
+        kept = self.columns[heading].filled()
+        columns = {other: cells.at(kept) for other, cells in self.columns.items()}
+        left_out = {**self.left_out, what: list(compress(self.lines, ~kept))}
         return self._replace(columns=columns, lines=list(compress(self.lines, kept)), left_out=left_out)
 
     def place_of(self, heading: str, cell: str) -> str:
         """Where that cell first is, for a message."""
-        return f"{self.name}, row {self.lines[self.columns[heading].index(cell)]}"
+        return f"{self.name}, row {self.lines[self.columns[heading].first_row(cell)]}"
 
 
 def read_table(
@@ -81,24 +82,22 @@ def read_table(
         raise no_rows(name)
     if len(rows) > MAX_ROWS or sum(map(bool, header)) > MAX_COLUMNS:
         raise too_large(name)
-    positions = rows.tolist()
-    for column in sheet.columns:
-        column[:] = map(column.__getitem__, positions) if len(positions) < len(column) - 1 else column[1:]
-    lines = [sheet.lines[position] for position in positions]
+    lines = list(map(sheet.lines.__getitem__, rows.tolist()))
+    sheet.columns[:] = (cells.at(rows) for cells in sheet.columns)
     headed = _headed(sheet, header, name, lines)
     columns = {heading: _meant(sheet.columns[position], unknown or ()) for heading, position in headed.items()}
     grid = Grid(
         name,
-        {heading: cells for heading, cells in columns.items() if any(cells)},
+        {heading: cells for heading, cells in columns.items() if any(cells.texts)},
         lines,
         sheet.title,
         {heading: sheet.types[position] for heading, position in headed.items()},
         frozenset(heading for heading, position in headed.items() if position in sheet.hidden_columns),
-        tuple(h for h, cells in columns.items() if not any(cells) and headed[h] not in sheet.hidden_columns),
+        tuple(h for h, cells in columns.items() if not any(cells.texts) and headed[h] not in sheet.hidden_columns),
         {what: [sheet.lines[position] for position in of] for what, of in left_out.items() if of},
         sheet.remarks,
     )
-    _check_is_table(grid, has_own_header=sheet.is_bare)
+    _check_is_table(grid, has_own_header=bool(sheet.header))
     if unknown is None:
         _check_minus_one(grid)
     return grid
@@ -112,9 +111,9 @@ def _headed(sheet: Sheet, header: list[str], name: str, lines: list[int]) -> dic
         is_taken = heading.casefold() in map(str.casefold, headed)
         if position in sheet.hidden_columns and (not heading or is_taken or heading.casefold() in visible):
             continue  # nobody could ask for it by its heading
-        if not heading and (not any(cells) or (position == 0 and all(map(str.isdigit, cells)))):
+        if not heading and (not any(cells.texts) or (position == 0 and all(map(str.isdigit, cells.texts)))):
             continue
-        if not heading and (position or "name" in visible or len(set(cells)) < len(cells)):
+        if not heading and (position or "name" in visible or len(cells.texts) < len(cells)):
             number, cell = next((number, cell) for number, cell in zip(lines, cells, strict=True) if cell)
             raise InputError(
                 f'{name}, row {number}: "{cell[:40]}" is in column {position + 1}, which has no heading. '
@@ -126,19 +125,21 @@ def _headed(sheet: Sheet, header: list[str], name: str, lines: list[int]) -> dic
     return headed
 
 
-def _meant(cells: list[str], unknown: Sequence[str]) -> list[str]:
+def _meant(cells: Cells, unknown: Sequence[str]) -> Cells:
     """Without the marks for an unknown fact, a spreadsheet's exponents, or a full stop that other rows lack."""
-    distinct = set(cells)
-    meant = {cell: "" for cell in distinct if len(cell) <= _LONGEST_MARK and _UNKNOWN.fullmatch(cell)}
-    meant |= dict.fromkeys(distinct.intersection(unknown), "")
-    if "NA" in distinct and not all(len(cell) <= 2 and cell == cell.upper() for cell in distinct):  # not Namibia
+    texts = cells.texts
+    short = [text for text in texts if len(text) <= _LONGEST_MARK]
+    meant = dict.fromkeys((*filter(_UNKNOWN.fullmatch, short), *unknown), "")
+    if "NA" in short and not all(len(text) <= 2 and text == text.upper() for text in texts):  # not Namibia
         meant["NA"] = ""
-    meant |= {cell: cell_text(float(cell)) for cell in filter(_EXPONENT.fullmatch, distinct)}
-    odd = (cell for cell in distinct if cell.endswith(".") or not cell.isascii())
-    variants = {c: plain for c in odd if (plain := unicodedata.normalize("NFKC", c).removesuffix(".")) != c}
-    known = set(map(str.casefold, distinct)) if variants else set()
-    meant |= {cell: plain for cell, plain in variants.items() if plain.casefold() in known}
-    return [meant.get(cell, cell) for cell in cells] if meant else cells
+    meant |= {text: cell_text(float(text)) for text in filter(_EXPONENT.fullmatch, short)}
+    is_plain = [text[-1:] != "." and unicodedata.is_normalized("NFKC", text) for text in texts]
+    if any(is_plain) and not all(is_plain):
+        known = set(map(str.casefold, compress(texts, is_plain)))
+        for text in compress(texts, map(not_, is_plain)):
+            if (plain := unicodedata.normalize("NFKC", text).removesuffix(".")).casefold() in known:
+                meant[text] = plain
+    return cells.replaced(meant)
 
 
 def _check_minus_one(grid: Grid) -> None:
@@ -147,7 +148,7 @@ def _check_minus_one(grid: Grid) -> None:
         heading for heading, cells in grid.columns.items() if "-1" in cells and heading not in grid.hidden_columns
     ]
     for heading in having if having[1:] else ():
-        if (others := set(grid.columns[heading]) - {"", "-1"}) and share_with(_OPENS_WITH_LETTER, others) > 0.9:
+        if (others := set(grid.columns[heading].known) - {"-1"}) and share_with(_OPENS_WITH_LETTER, others) > 0.9:
             raise InputError(
                 f'{grid.place_of(heading, "-1")}: "-1" in the column "{heading}" may stand for an unknown fact. '
                 'Set "unknown: [-1]" in a domain.yaml if it is one, and otherwise "unknown: []".'
@@ -164,7 +165,7 @@ def _check_is_table(grid: Grid, has_own_header: bool) -> None:
         )
     if not _SAID.isdisjoint(map(str.casefold, grid.columns)):
         for heading, cells in grid.columns.items():
-            if len(speakers := set(cells)) > 1 and all(speaker.casefold() in _SPEAKERS for speaker in speakers):
+            if len(speakers := cells.texts) > 1 and all(speaker.casefold() in _SPEAKERS for speaker in speakers):
                 raise InputError(
                     f'{grid.name}: its rows are turns of dialogues, going by "{heading}", and not things to search. '
                     "Write dialogues as a JSON Lines corpus, which docs/data.md describes."

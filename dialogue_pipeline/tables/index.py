@@ -1,15 +1,16 @@
 """The rows that have each value of one column."""
 
-from array import array
 from collections import defaultdict
 from collections.abc import Callable
-from itertools import compress, count
+from itertools import chain, compress, count
 
 import numpy as np
 
+from dialogue_pipeline.tables.cells import Cells
+
 
 class Index:
-    """Each distinct cell is read once.
+    """Each distinct cell is read once, and must give no value twice.
 
     Shapes: R rows, C distinct cells, V values, P pairs of a row and one of its values.
 
@@ -18,22 +19,19 @@ class Index:
         unread: The known cells that have no value.
     """
 
-    def __init__(self, cells: list[str], read: Callable[[str], list[str]]) -> None:
-        numbered: dict[str, int] = defaultdict(count().__next__)
-        cell_of_row = np.fromiter(map(numbered.__getitem__, cells), np.intp, len(cells))  # [R]
+    def __init__(self, cells: Cells, read: Callable[[str], list[str]]) -> None:
+        cell_of_row = cells.codes  # [R]
         self._ids: dict[str, int] = defaultdict(count().__next__)
-        held, sizes = array("i"), array("i")  # the cells' values end to end, and [C] how many each has
-        for cell in numbered:
-            values = dict.fromkeys(read(cell) if cell else ())
-            held.extend(map(self._ids.__getitem__, values))
-            sizes.append(len(values))
-        size_of_cell = np.array(sizes, np.intp)
-        self.unread = list(filter(None, compress(numbered, (size_of_cell == 0).tolist())))
+        held = [read(cell) if cell else () for cell in cells.texts]
+        size_of_cell = np.fromiter(map(len, held), np.intp, len(held))  # [C]
+        values_of_cells = np.fromiter(map(self._ids.__getitem__, chain.from_iterable(held)), np.int32)  # end to end
+        del held
+        self.unread = list(filter(None, compress(cells.texts, (size_of_cell == 0).tolist())))
 
         size_of_row = size_of_cell[cell_of_row]
         shift = np.cumsum(size_of_cell)[cell_of_row] - np.cumsum(size_of_row)  # from a row's pairs to its cell's values
         rows = np.repeat(np.arange(len(cells), dtype=np.int32), size_of_row)  # [P]
-        values_of_pairs = np.array(held, np.int32)[np.arange(len(rows)) + shift[rows]]
+        values_of_pairs = values_of_cells[np.arange(len(rows)) + shift[rows]]
         self._rows = rows[np.argsort(values_of_pairs, kind="stable")]  # [P] by value
         self._sizes = np.bincount(values_of_pairs, minlength=len(self._ids))  # [V]
         self._starts = np.cumsum(self._sizes) - self._sizes

@@ -8,10 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from dialogue_pipeline.language.quantities import read_cell
+from dialogue_pipeline.tables.cells import Cells
 from dialogue_pipeline.tables.sheets import Sheet, no_rows
 
 _SUMMING = r"(?:grand |sub[ -]?)?totals?|sum|average|avg|mean|median|count"
-_NAMES_A_TOTAL = re.compile(rf"(?:{_SUMMING})\b.*|.*\b(?:sub)?total:?", re.IGNORECASE)
+_TOTAL_FIRST = re.compile(rf"(?:{_SUMMING})\b")
+_LABELLED_WITHIN = 3  # columns from the left
+_LONGEST_LABEL = 40  # characters
 _LINES_SEARCHED = 50  # for the header
 _LEAST_HEADED = 0.7  # of the columns: a title above the header fills few cells
 _ROUNDING = 0.01  # how far a total may be from the sum of the cells as they are shown
@@ -33,14 +36,14 @@ def find_layout(sheet: Sheet, name: str, hidden: frozenset[int]) -> Layout:
     """`hidden` has the numbers of the lines to pass over."""
     widths = np.zeros(len(sheet.lines), np.int32)
     for column in sheet.columns:
-        widths += np.fromiter(map(bool, column), bool, len(column))
+        widths += column.filled()
     is_hidden = np.isin(sheet.lines, list(hidden)) & (widths > 0)
     rows = np.flatnonzero((widths > 0) & ~is_hidden)
-    if len(rows) < 2:
+    if len(rows) < (1 if sheet.header else 2):
         raise no_rows(name)
     left_out = {"hidden": np.flatnonzero(is_hidden).tolist()}
-    if sheet.is_bare:
-        return Layout(_line(sheet, 0), rows[rows > 0], left_out)
+    if sheet.header:
+        return Layout(sheet.header, rows, left_out)
 
     def leave_out(what: str, positions: list[int]) -> None:
         nonlocal rows
@@ -73,7 +76,7 @@ def _is_under(sheet: Sheet, lower: int, upper: int) -> bool:
 
 def _repeats(sheet: Sheet, header: list[str], rows: np.ndarray) -> list[int]:
     heading, column = next(pair for pair in zip(header, sheet.columns, strict=True) if pair[0])
-    return [row for row in rows.tolist() if column[row] == heading and _line(sheet, row) == header]
+    return [row for row in rows[column.equal_to(heading)[rows]].tolist() if _line(sheet, row) == header]
 
 
 def _lone_cells(sheet: Sheet, rows: np.ndarray, widths: np.ndarray, columns: int, hidden: frozenset[int]) -> list[int]:
@@ -91,25 +94,31 @@ def _totals(sheet: Sheet, rows: np.ndarray) -> Iterator[int]:
 
     Such a line also lacks a cell that every row has, or else holds the sum or the mean of a column.
     """
-    labelled: set[int] = set()
-    for column in sheet.columns[:3]:  # a total is labelled at its left
-        labels = set(filter(_NAMES_A_TOTAL.fullmatch, set(column)))
-        labelled.update(row for row in (rows.tolist() if labels else ()) if column[row] in labels)
-    others = [row for row in rows.tolist() if row not in labelled] if labelled else []
-    is_full = [bool(others) and all(map(column.__getitem__, others)) for column in sheet.columns]
-    for row in sorted(labelled):
+    is_labelled = np.zeros(len(sheet.lines), bool)
+    for column in sheet.columns[:_LABELLED_WITHIN]:
+        labels = [code for code, text in enumerate(column.texts) if len(text) < _LONGEST_LABEL and _is_label(text)]
+        is_labelled |= np.isin(column.codes, labels)
+    labelled, others = rows[is_labelled[rows]].tolist(), rows[~is_labelled[rows]]
+    is_full = [len(others) and column.filled()[others].all() for column in sheet.columns] if labelled else []
+    for row in labelled:
         line = _line(sheet, row)
         label, *rest = filter(None, line)
-        if _NAMES_A_TOTAL.fullmatch(label) and all(map(read_cell, rest)):
+        if _is_label(label) and all(map(read_cell, rest)):
             has_gap = any(full and not cell for full, cell in zip(is_full, line, strict=True))
             if has_gap or (row == rows[-1] and any(_sums(column, row, others) for column in sheet.columns)):
                 yield row
 
 
-def _sums(column: list[str], row: int, others: list[int]) -> bool:
-    if not others[1:] or (stated := read_cell(column[row])) is None:
+def _is_label(text: str) -> bool:
+    text = text.casefold()
+    return bool(_TOTAL_FIRST.match(text)) or text.endswith((" total", " total:", " subtotal"))
+
+
+def _sums(column: Cells, row: int, others: np.ndarray) -> bool:
+    if len(others) < 2 or (stated := read_cell(column[row])) is None:
         return False
-    numbers = [quantity.amounts[0].number for other in others if (quantity := read_cell(column[other]))]
+    read = ((read_cell(text), uses) for text, uses in column.at(others).uses())
+    numbers = [quantity.amounts[0].number for quantity, uses in read if quantity for _ in range(uses)]
     is_mean = len(set(numbers)) > 1 and math.isclose(
         stated.amounts[0].number * len(numbers), sum(numbers), rel_tol=_ROUNDING
     )

@@ -96,5 +96,5 @@ def _for_new_cells(old: Slot, given: Column, heading: str, table: Grid) -> Slot:
         slot = settled(replace(slot, notation=old.notation), heading, table)
     if given.unit or slot.unit == old.unit:
         return slot
-    kept, cells = replace(slot, unit=old.unit), table.columns[heading][:_CELLS_COMPARED]
+    kept, cells = replace(slot, unit=old.unit), table.columns[heading].known[:_CELLS_COMPARED]
     return max(kept, slot, key=lambda choice: sum(map(bool, map(choice.values_of, cells))))

@@ -1,8 +1,6 @@
 """Telling a user all that was left out of their table, or could not be read."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
 
 from dialogue_pipeline.language.normalise import printable
 from dialogue_pipeline.tables.grids import Grid
@@ -35,12 +33,12 @@ def _left_out(table: Grid, unused: Iterable[str]) -> Iterator[str]:
 
 def _not_read(table: Grid, heading: str, cells: Sequence[str]) -> str:
     column, odd = table.columns[heading], set(cells)
-    uses = Counter(filter(odd.__contains__, column))
-    named = [f'"{cell[:_LONGEST_CELL]}" (row {table.lines[column.index(cell)]})' for cell in islice(uses, _MOST_NAMED)]
-    count = f"{uses.total():,} {'cell' if uses.total() == 1 else 'cells'}"
+    rows = sum(uses for text, uses in column.uses() if text in odd)
+    named = [f'"{cell[:_LONGEST_CELL]}" (row {table.lines[column.first_row(cell)]})' for cell in cells[:_MOST_NAMED]]
+    count = f"{rows:,} {'cell' if rows == 1 else 'cells'}"
     return (
         f'Not read in {table.short_name}, and so unknown: {count} of "{heading}": '
-        f"{', '.join(named)}{', ...' * (len(uses) > _MOST_NAMED)}."
+        f"{', '.join(named)}{', ...' * (len(cells) > _MOST_NAMED)}."
     )
 
 

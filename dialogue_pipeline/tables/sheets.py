@@ -1,18 +1,23 @@
 """What the reader of any format gives: every line as tidy text, by column, before its header is found."""
 
+from array import array
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice, zip_longest
+from itertools import count, islice, zip_longest
 from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
 
 from dialogue_pipeline.core import InputError
 from dialogue_pipeline.language.phrases import listed
-from dialogue_pipeline.tables.cells import cell_text
+from dialogue_pipeline.tables.cell_text import are_tidy, cell_text
+from dialogue_pipeline.tables.cells import Cells
 
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 200
 # A title, blank lines and empty columns come on top of the limits.
 MAX_LINES, MAX_WIDTH = 2 * MAX_ROWS + 100, 2 * MAX_COLUMNS
-_ROWS_AT_ONCE = 20_000  # only so many are held as they were read
+_ROWS_AT_ONCE = 1000  # few enough to stay in the processor's cache
 _MOST_NAMED = 20
 
 T = TypeVar("T")
@@ -33,56 +38,59 @@ class Sheet(NamedTuple):
         lines: Each line's number.
         types: For each column, the types that its cells had in the source.
         title: What the source calls this table, if it has several.
-        is_bare: Whether the first line is the header and each other a row, with no titles, notes or totals.
+        header: That of a source which has it apart. Each line is then a row, with no titles, notes or totals.
         hidden_rows: The numbers of those that a workbook hides.
         hidden_columns: The positions of those that it hides, from 0.
         grouped_rows: The numbers of the lines in which a merged cell spans columns, as a heading over others does.
         remarks: What a user should know about how it was read.
     """
 
-    columns: list[list[str]]
+    columns: list[Cells]
     lines: list[int]
     types: list[set[type]]
     title: str = ""
-    is_bare: bool = False
+    header: list[str] | None = None
     hidden_rows: frozenset[int] = frozenset()
     hidden_columns: frozenset[int] = frozenset()
     grouped_rows: frozenset[int] = frozenset()
     remarks: tuple[str, ...] = ()
 
 
-class _Texts(dict[Any, str]):
-    """The cells of a column. Each distinct one is tidied once, and its rows share that string."""
+class _Column:
+    """A column while it is read: the number of each distinct cell, and each line's number."""
 
     def __init__(self) -> None:
-        self.types: set[type] = set()
+        self.numbered: dict[Any, int] = defaultdict(count().__next__)
+        self.codes = array("i")
 
-    def __missing__(self, cell: Any) -> str:
-        self.types.add(type(cell))
-        text = cell_text(cell)
-        self[cell] = text = cell if type(cell) is str and text == cell else text
-        return text
+    def extend(self, cells: Iterable[Any], start: int) -> None:
+        """It is empty in the lines before `start` that were too short to reach it."""
+        if gap := start - len(self.codes):
+            self.codes.extend([self.numbered[""]] * gap)
+        self.codes.fromlist(list(map(self.numbered.__getitem__, cells)))
+
+    def finished(self, height: int) -> tuple[Cells, set[type]]:
+        self.extend((), height)
+        cells, types = Cells(list(self.numbered), np.array(self.codes, np.int32)), set(map(type, self.numbered))
+        self.numbered.clear()
+        is_tidy = types == {str} and are_tidy(cells.texts)
+        return cells if is_tidy else cells.respelled(map(cell_text, cells.texts)), types
 
 
 def gather(name: str, lines: Iterable[tuple[int, Sequence[Any]]]) -> Sheet:
     """A sheet from each line's number and its cells, which may be of any hashable type."""
-    columns: list[list[str]] = []
-    texts: list[_Texts] = []
+    columns: dict[int, _Column] = defaultdict(_Column)
     numbers: list[int] = []
     remaining = iter(lines)
     while batch := list(islice(remaining, _ROWS_AT_ONCE)):
         rows = [cells if len(cells) <= MAX_WIDTH else _narrowed(name, cells) for _, cells in batch]
         for position, cells in enumerate(zip_longest(*rows, fillvalue="")):
-            if position == len(columns):
-                columns.append([""] * len(numbers))
-                texts.append(_Texts())
-            columns[position] += map(texts[position].__getitem__, cells)
-        numbers += (number for number, _ in batch)
+            columns[position].extend(cells, len(numbers))
+        numbers += [number for number, _ in batch]
         if len(numbers) > MAX_LINES:
             raise too_large(name)
-        for column in columns:
-            column += [""] * (len(numbers) - len(column))
-    return Sheet(columns, numbers, [text.types for text in texts])
+    finished = [column.finished(len(numbers)) for column in columns.values()]
+    return Sheet([cells for cells, _ in finished], numbers, [types for _, types in finished])
 
 
 def _narrowed(name: str, cells: Sequence[Any]) -> Sequence[Any]:

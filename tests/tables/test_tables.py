@@ -96,13 +96,16 @@ def test_every_format_gives_the_same_rows(tmp_path):
     ("content", "message"),
     [
         ("", "no rows"),
-        ("area,stars\nnorth,3\nnorth,4\nsouth,3\n", "no name column"),
+        ("Alder,north,£50,07:15\nBirch,north,£60,08:00\n", "first row has values"),
+        ("turn,speaker,text\n1,user,thai please\n2,system,Where?\n", "turns of dialogues.*JSON Lines corpus"),
+        ("name,area,stars\nA,north,-1\nB,-1,3\nC,south,4\n", r'row 3: "-1".*unknown: \[-1\]'),
+        ('name,area,size\nA,"north,3\nB,south",4\nC,east,5\n', "row 2: a quotation mark"),
         ("name,phone\nA,01632 1\nB,01632 2\n", "no searchable column"),
         ("name,area\nA,north\n,south\n", 'row 3: no value in the name column "name"'),
         ("name,area\nA,north\nB,south\nC,east,west\n", 'row 4: "west" is in column 3'),
         ("name,area,Area\nA,north,x\n", 'two columns are headed "Area"'),
         ('name,area\nA,"north\nB,south\n', "row 2: a quotation mark"),
-        ("name;price\nA;9,50\nB;1.200\n", 'row 3: "1.200".*fraction or thousands'),
+        ("name;price\nA;9,50\nB;1.200\nC;2.5\n", 'row 3: "1.200".*fraction or thousands.*notation'),
         (b"PK\x03\x04\x00\x00\x01", "not a text file"),
     ],
 )
@@ -113,7 +116,7 @@ def test_a_bad_table_is_explained(content, message, tmp_path):
 
 def test_the_row_limit(tmp_path, monkeypatch):
     monkeypatch.setattr(grids, "MAX_ROWS", 3)
-    with pytest.raises(dp.InputError, match="from 1 to 3 rows"):
+    with pytest.raises(dp.InputError, match="may have up to"):
         domain_of(tmp_path, written())
 
 

@@ -41,6 +41,9 @@ class List(Kind):
             return [part for item in SEPARATOR.split(enclosed[1]) if (part := item.strip("'\" "))]
         return list(filter(None, SEPARATOR.split(cell)))
 
+    def values(self, cell: str, slot: Slot) -> list[str]:
+        return list(dict.fromkeys(self.parts(cell.casefold())))
+
     def worded(self, slot: Slot) -> Slot:
         return replace(slot, say=slot.say or "has {}")
 

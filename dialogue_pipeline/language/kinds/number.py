@@ -29,7 +29,6 @@ from dialogue_pipeline.language.quantities import (
     MINUTES_AND_SECONDS,
     Quantity,
     find_quantities,
-    read_cell,
 )
 from dialogue_pipeline.language.units import MONEY, is_elapsed, measured_by, prepare_to_convert
 
@@ -76,8 +75,7 @@ class Number(Scale):
         return replace(slot, unit=unit, notation=notation)
 
     def place(self, cell: str, slot: Slot) -> float | None:
-        quantity = read_cell(cell, slot.notation)
-        return quantity and gauge(slot.unit, slot.name).of_cell(quantity)
+        return gauge(slot.unit, slot.name).read(cell, slot.notation)
 
     def read(self, value: str) -> float | None:
         return float(value) if _VALUE.fullmatch(value) else None

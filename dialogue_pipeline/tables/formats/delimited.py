@@ -4,7 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import dropwhile, islice
+from itertools import dropwhile
 from pathlib import Path
 
 from bs4.dammit import UnicodeDammit
@@ -20,16 +20,21 @@ _WESTERN = "cp1252"
 
 
 def read(path: Path, settings: Settings) -> Sheet:
-    text, encoding = _decoded(path, settings.encoding)
-    if "\0" in text:
-        raise InputError(f"{path}: not a text file. Save it as CSV in UTF-8, or name it .xlsx if that is what it is.")
-    separator, width = _separator(text)
-    is_plain = separator == "\t" and _has_one_row_a_line(text, width)
-    sheet = gather(str(path), _tabbed_rows(text) if is_plain else _quoted_rows(text, separator, width, path))
+    lines, encoding = _decoded_lines(path, settings.encoding)
+    separator, width = _separator(lines[:_LINES_SAMPLED])
+    is_plain = separator == "\t" and _has_one_row_a_line(lines, width)
+    sheet = gather(str(path), _tabbed_rows(lines) if is_plain else _quoted_rows(lines, separator, width, path))
     if settings.encoding or encoding.startswith("utf"):
         return sheet
     remark = "It is not UTF-8, and was read as Windows-1252. If letters look wrong, set encoding, such as cp1251."
     return sheet._replace(remarks=(remark,))
+
+
+def _decoded_lines(path: Path, encoding: str | None) -> tuple[list[str], str]:
+    text, encoding = _decoded(path, encoding)
+    if "\0" in text:
+        raise InputError(f"{path}: not a text file. Save it as CSV in UTF-8, or name it .xlsx if that is what it is.")
+    return _LINE.findall(text), encoding
 
 
 def _decoded(path: Path, encoding: str | None) -> tuple[str, str]:
@@ -43,14 +48,8 @@ def _decoded(path: Path, encoding: str | None) -> tuple[str, str]:
         raise InputError(f"{path}: cannot be read as {encoding} ({error}). Correct the encoding setting.") from None
 
 
-def _lines(text: str) -> Iterator[str]:
-    """One at a time, since a million of them take far more room than the text."""
-    return map(re.Match.group, _LINE.finditer(text))
-
-
-def _separator(text: str) -> tuple[str, int]:
+def _separator(sample: list[str]) -> tuple[str, int]:
     """The one that gives most lines the same number of cells, and that number."""
-    sample = list(islice(_lines(text), _LINES_SAMPLED))
 
     def regularity(separator: str) -> tuple[int, int]:
         try:
@@ -64,37 +63,29 @@ def _separator(text: str) -> tuple[str, int]:
     return separator, regularity(separator)[1]
 
 
-def _has_one_row_a_line(text: str, width: int) -> bool:
+def _has_one_row_a_line(lines: list[str], width: int) -> bool:
     """Most programs that write tabs quote nothing, so a quotation mark in such a file may be part of its cell."""
-    widths = (line.count("\t") + 1 for line in _lines(text) if not line.isspace())
+    widths = (line.count("\t") + 1 for line in lines if not line.isspace())
     return set(dropwhile(lambda cells: cells != width, widths)) == {width}
 
 
-def _tabbed_rows(text: str) -> Iterator[tuple[int, list[str]]]:
+def _tabbed_rows(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
     def unquoted(cell: str) -> str:
         return quoted[1].replace('""', '"') if (quoted := _QUOTED.fullmatch(cell)) else cell
 
-    for number, line in enumerate(_lines(text), 1):
+    for number, line in enumerate(lines, 1):
         cells = line.rstrip("\r\n").split("\t")
         yield number, list(map(unquoted, cells)) if '"' in line else cells
 
 
-def _quoted_rows(text: str, separator: str, width: int, path: Path) -> Iterator[tuple[int, list[str]]]:
-    held: list[str] = []  # the lines of the row that is being read
-
-    def lines() -> Iterator[str]:
-        for line in _lines(text):
-            held.append(line)
-            yield line
-
-    start = 1
+def _quoted_rows(lines: list[str], separator: str, width: int, path: Path) -> Iterator[tuple[int, list[str]]]:
+    reader, start = csv.reader(lines, delimiter=separator, skipinitialspace=True), 1
     try:
-        for row in csv.reader(lines(), delimiter=separator, skipinitialspace=True):
-            if len(held) > 1:
-                _check_quotes(held, separator, width)
+        for row in reader:
+            if (end := reader.line_num) > start:
+                _check_quotes(lines[start - 1 : end], separator, width)
             yield start, row
-            start += len(held)
-            held.clear()
+            start = end + 1
     except csv.Error as error:
         raise InputError(f"{path}, row {start}: {error}. Check the quotation marks from there on.") from None
 

@@ -5,7 +5,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from dialogue_pipeline.tables.cells import FormattedNumber
+from dialogue_pipeline.tables.cell_text import FormattedNumber
 
 SHOWS_NOTHING = ";;;"
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from dialogue_pipeline.core import InputError
 from dialogue_pipeline.files.reading import parse_json, read_bytes, too_deep
-from dialogue_pipeline.tables.cells import cell_text
+from dialogue_pipeline.tables.cell_text import cell_text
 from dialogue_pipeline.tables.sheets import MAX_WIDTH, Settings, Sheet, chosen, gather, too_large
 
 Record = dict[str, Any]
@@ -63,7 +63,6 @@ def of_records(name: str, records: Iterable[tuple[int, Any]]) -> Sheet:
     keys: dict[str, None] = {}
 
     def lines() -> Iterator[tuple[int, list[Any]]]:
-        yield 0, []  # for the header, which is whole only at the end
         for number, record in records:
             if not isinstance(record, dict):
                 raise InputError(f'{name}, row {number}: not an object. Write each row as {{"name": "..."}}.')
@@ -77,10 +76,7 @@ def of_records(name: str, records: Iterable[tuple[int, Any]]) -> Sheet:
                     raise too_large(name)
             yield number, list(map(flat.get, keys))
 
-    sheet = gather(name, lines())
-    for column, key in zip(sheet.columns, keys, strict=True):
-        column[0] = cell_text(key)
-    return sheet._replace(is_bare=True)
+    return gather(name, lines())._replace(header=list(map(cell_text, keys)))
 
 
 def _parts(record: Record, outer: str = "") -> Iterator[tuple[str, Any]]:
