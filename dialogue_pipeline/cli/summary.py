@@ -4,7 +4,6 @@ from dialogue_pipeline.cli.tables import print_table
 from dialogue_pipeline.core import HIGHEST, LOWEST, Act, Domain, Say, Slot, Wish
 from dialogue_pipeline.language.gauges import NO_UNIT
 from dialogue_pipeline.language.normalise import presentable, printable
-from dialogue_pipeline.language.numbers import POINT
 from dialogue_pipeline.language.phrases import listed
 from dialogue_pipeline.language.replies import render
 from dialogue_pipeline.tables.cells import Cells
@@ -32,7 +31,7 @@ def show_table(description: Description, table: Grid) -> bytes:
             rows.append([heading, f"left out: {withheld}" if withheld else "ignored"])
             continue
         role = _ROLES[str(column.role)] + (f" ({withheld}, but asked for)" if withheld else "")
-        kind = (column.type or "text") + f" ({slot.notation})" * (slot.notation not in ("", POINT))
+        kind = (column.type or "text") + f" ({slot.notation})" * bool(slot.notation)
         unit = "" if slot.unit == NO_UNIT else " ".join(slot.unit.replace("{}", " ").split())
         known = cells.filled().sum()
         sentence = "" if column.role == "keep" else _sentence(slot, domain)

@@ -31,7 +31,7 @@ _TIME = re.compile(
     )(?!\w)""",
     re.VERBOSE,
 )
-_PART = re.compile(r"(?<!good )\b(?:(morning|afternoon|evening)s?|(?:at |to)(night))\b")
+_PART = re.compile(r"(?<!good )\b(?:(?:the )?(morning|afternoon|evening)s?|(?:at |to)(night))\b")
 _BEFORE_AN_HOUR = re.compile(r"\b(?:after|before|by|until|till) $")
 _AFTER_AN_HOUR = re.compile(r"$| ?[,.?!]| (?:and|or|on|please|to|from|today|tomorrow)\b")
 _CELL_END = re.compile(

@@ -117,14 +117,6 @@ def find_dates(text: str, today: date, extent: tuple[date, date], notation: str)
     return found
 
 
-def find_relative_days(text: str, today: date) -> Iterator[tuple[tuple[int, int], date]]:
-    """The single days that a message names by their distance from today."""
-    for match in _RELATIVE.finditer(text):
-        first, last = _relative(match, today)
-        if first == last:
-            yield match.span(), first
-
-
 def _all_written(text: str, notation: str) -> Iterator[tuple[tuple[int, int], Written]]:
     """The fuller forms first. Where the day and the month cannot be in the column's order, they are in the other."""
     for match in (match for form in _WRITTEN for match in form.finditer(text)):

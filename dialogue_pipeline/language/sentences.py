@@ -62,7 +62,7 @@ class _Word(Token):
         self.match = match
 
     def text(self) -> str:
-        return self.match[0]
+        return self.match[0] if self.match[0].isascii() else "?"  # Rust takes no lone surrogate
 
 
 def _number_words(text: str) -> Iterator[tuple[int, int, str]]:

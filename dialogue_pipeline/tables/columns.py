@@ -55,6 +55,7 @@ _LEAST_FILLED = 0.3  # a wish on an emptier column would rule out most rows only
 _MOST_CODES = 0.2
 _SAMPLE = 400  # cells, by which a larger column is judged
 _SHORTEST_COUNTING = 8  # rows: fewer may count 1, 2, 3 by chance
+_LONGEST_CODE = 12  # characters: TR7075 can name a train, but a UUID cannot
 _NAMED_AFTER = 2  # columns
 
 
@@ -150,9 +151,13 @@ def find_name(table: Grid, profiles: Mapping[str, Profile]) -> str | None:
         lambda column: _NAMING.search(column.label) and column.reads_as_names,
         lambda column: column.reads_as_names and "address" in column.label,
         lambda column: is_about_row(column, _LABELLING) and not _LABELLING.fullmatch(column.label),  # "trainID"
-        lambda column: re.search(r"\w (no|number|code)$", column.label) and column.reads_as_names,
+        lambda column: re.search(r"\w (id|no|number|code)$", column.label) and _is_sayable_code(column),
     )
     return next((heading for sign in signs for heading, column in profiles.items() if sign(column)), None)
+
+
+def _is_sayable_code(column: Profile) -> bool:
+    return column.reads_as_names and max(map(len, column.sample)) <= _LONGEST_CODE
 
 
 def _is_a_place(column: Profile) -> bool:

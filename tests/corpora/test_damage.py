@@ -9,7 +9,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import dialogue_pipeline as dp
-from dialogue_pipeline.tables.description import open_table
 from dialogue_pipeline.web.collection import Collection
 from dialogue_pipeline.web.study import Study
 from tests.conftest import ROOT
@@ -24,7 +23,7 @@ def workbook():
 
 
 READERS = {
-    "table.xlsx": (workbook(), open_table),
+    "table.xlsx": (workbook(), lambda path: dp.load_domain(path).database.plain_rows()),
     "collection.db": (
         (ROOT / "tests/stored/collection-1.db").read_bytes(),
         lambda path: Collection(path).splits(),

@@ -72,7 +72,7 @@ class Number(Scale):
     def settled(self, slot: Slot, cells: Collection[str]) -> Slot:
         notation = slot.notation or settled_notation(cells, slot.name)
         unit = settled_unit(cells, slot.name, notation) if slot.unit == NO_UNIT else slot.unit
-        return replace(slot, unit=unit, notation=notation)
+        return replace(slot, unit=unit, notation="" if notation == POINT else notation)  # which is the default
 
     def place(self, cell: str, slot: Slot) -> float | None:
         return gauge(slot.unit, slot.name).read(cell, slot.notation)

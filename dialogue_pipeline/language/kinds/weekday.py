@@ -8,7 +8,7 @@ from datetime import date
 from msgspec.structs import replace
 
 from dialogue_pipeline.core import Finder, Found, Intent, Kind, Slot
-from dialogue_pipeline.language.dates import SATURDAY, WEEKDAY, WEEKDAYS, find_relative_days, weekday_number
+from dialogue_pipeline.language.dates import SATURDAY, WEEKDAY, WEEKDAYS, find_dates, weekday_number
 
 _LEAST_READABLE = 0.7  # the rest may say "by arrangement"
 _GROUPS = {
@@ -54,8 +54,9 @@ class Weekday(Kind):
         return self._find
 
     def _find(self, text: str, today: date) -> Iterator[Found]:
-        for span, day in find_relative_days(text, today):
-            yield Found(*span, WEEKDAYS[day.weekday()].casefold())
+        for days in find_dates(text, today, (today, date.max), ""):
+            if days.first == days.last:
+                yield Found(days.start, days.end, WEEKDAYS[date.fromordinal(days.first).weekday()].casefold())
         for group, days in _GROUPS.items():
             for match in group.finditer(text):
                 yield from (Found(*match.span(), day.casefold(), role=Intent.EITHER) for day in days)

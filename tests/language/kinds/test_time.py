@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 
 import dialogue_pipeline as dp
 from dialogue_pipeline.language.kinds.time import KIND
-from dialogue_pipeline.language.normalise import words
 from dialogue_pipeline.simulation.dialogues import simulate_dialogues
+from tests.asking import TODAY, agent_for, found, saved
 
+SLOT = dp.Slot("departs", "search", KIND)
 TRAINS = """\
 Name,Departs,Fare
 Lark,7:15 am,£20
@@ -23,23 +24,43 @@ Moth,,£6
 
 @pytest.fixture
 def agent(tmp_path):
-    (tmp_path / "trains.csv").write_text(TRAINS, encoding="utf-8")
-    rules = dp.Pipeline(dp.KeywordTracker(), dp.RulePolicy(), dp.TemplateGenerator())
-    return dp.Agent(rules, dp.load_domain(tmp_path / "trains.csv"))
+    return agent_for(saved(tmp_path, TRAINS, "trains.csv"))
 
 
 @pytest.mark.parametrize(
-    ("cell", "values"),
-    [("7:05", ["07:05"]), ("07:05:00", ["07:05"]), ("12:10 a.m.", ["00:10"]), ("6PM", ["18:00"]), ("Noon", ["12:00"])]
-    + [(cell, []) for cell in ("25:00", "7:75", "13 pm", "7", "9.50", "7 15", "07:05:30", "7:15 or so")],
+    ("cell", "value"),
+    {
+        "7:05": "07:05",
+        "07:05:30": "07:05",
+        "12:10 a.m.": "00:10",
+        "6PM": "18:00",
+        "6:30\u202fPM": "18:30",
+        "Noon": "12:00",
+        "24:43": "24:43",
+        "9.50": "09:50",
+        "0715": "07:15",
+        "7h15": "07:15",
+        "01:10 +1": "01:10",
+    }.items(),
 )
-def test_a_cell_is_one_time_or_unknown(cell, values):
-    assert KIND.values(cell) == values
+def test_a_cell_is_one_time(cell, value):
+    assert SLOT.values_of(cell) == [value]
+
+
+@pytest.mark.parametrize("cell", ["31:00", "7:75", "13 pm", "7", "7 15", "7:15 or so", "9:00-17:00"])
+def test_any_other_cell_is_unknown(cell):
+    assert SLOT.values_of(cell) == []
 
 
 @pytest.mark.parametrize(
     ("label", "cells", "fits"),
-    [("opens", "9:00,10:30", True), ("side a", "3:45,4:10", False), ("duration", "01:30,02:00", False)],
+    [
+        ("opens", "9:00,10:30", True),
+        ("departs", "0715,1330", True),
+        ("side a", "3:45,4:10", False),
+        ("duration", "01:30,02:00", False),
+        ("fare", "7.15,13.30", False),
+    ],
 )
 def test_a_length_is_no_time_of_day(label, cells, fits):
     assert KIND.fits(label, Counter(cells.split(","))) == fits
@@ -49,8 +70,9 @@ def test_a_length_is_no_time_of_day(label, cells, fits):
 def test_a_time_reads_back_however_it_is_written(minutes, random):
     value = KIND.write(minutes)
     assert KIND.read(value) == minutes
-    said = words(f"leaving at {KIND.spoken(value, random)} please")
-    assert list(KIND.finder(dp.Slot("departs"))(said)) == [(2, len(said) - 1, value)]
+    spoken = KIND.spoken(value, random)
+    assert SLOT.values_of(spoken) == [value]
+    assert [time.value for time in KIND.finder(SLOT)(f"leaving at {spoken} please", TODAY)] == [value]
 
 
 @pytest.mark.parametrize(
@@ -62,11 +84,30 @@ def test_a_time_reads_back_however_it_is_written(minutes, random):
         ("no later than 12:00", ["lark", "wren"]),
         ("between 11:30 and 7 p.m.", ["wren", "swift"]),
         ("after six pm and under £10", ["swift"]),
+        ("in the morning", ["lark"]),
+        ("an evening train", ["swift", "owl"]),
+        ("before the evening", ["lark", "wren"]),
+        ("by noon", ["lark", "wren"]),
+        ("6-9pm", ["swift", "owl"]),
+        ("from 11 to 1 pm", ["wren"]),
+        ("after 6, please", ["swift", "owl"]),
+        ("at half past six in the evening", ["swift"]),
+        ("a quarter past seven", ["lark"]),
+        ("at twenty forty five", ["owl"]),
         ("the latest", ["owl", "swift", "wren", "lark", "moth"]),
     ],
 )
 def test_a_wish_for_a_time(said, names, agent):
-    assert list(agent.domain.matches(agent.start().say(said).state)) == names
+    assert found(agent, said) == names
+
+
+@pytest.mark.parametrize("said", ["good morning", "not in the morning"])
+def test_what_is_no_wish_for_a_time(said, agent):
+    assert found(agent, said) is None
+
+
+def test_a_time_is_never_a_fare(agent):
+    assert agent.start().say("at 12:45").state.goals == {"departs": "12:45"}
 
 
 def test_replies_give_the_cell_and_word_a_range(agent):
