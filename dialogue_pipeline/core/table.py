@@ -25,8 +25,5 @@ class Table(Protocol):
     def distinct(self, slot: str, wishes: Wishes | None = None) -> Mapping[str, int]:
         """The slot's values among those rows, with how many have each."""
 
-    def unread(self, slot: str) -> list[str]:
-        """The slot's cells that its kind cannot read."""
-
     def plain_rows(self) -> list[dict[str, str]]:
         """A copy of every row, for storing."""

@@ -91,6 +91,7 @@ class Database:
         return index.counts_among(self.search(wishes).mask()) if wishes else index.counts
 
     def unread(self, slot: str) -> list[str]:
+        """The distinct cells that the slot's kind cannot read. They meet no wish."""
         return self._by_value(slot).unread
 
     def _cells(self, slot: str) -> Cells:

@@ -18,6 +18,9 @@ _LEAST_READABLE = 0.7  # the rest may say "on request"
 _DAY_AND_MONTH = re.compile(r"(?<![\d./-])(\d\d?)[-/.](\d\d?)[-/.]\d\d")
 _VALUE = re.compile(r"\d{4}-\d\d-\d\d")
 _SECONDS = re.compile(r"(?<=\d:\d\d):[\d.]+")
+_SERIAL = re.compile(r"[2-6]\d{4}(?:\.\d+)?")  # from 1954 to 2091
+_SERIAL_ZERO = date(1899, 12, 30).toordinal()
+_COMPACT = re.compile(r"(?:19|20)\d{6}")
 _WEEK = 7
 _read_date = lru_cache(maxsize=1 << 12)(read_date)
 
@@ -33,7 +36,9 @@ class Date(Scale):
     ends = ("on or after", "after"), ("on or before", "before")
 
     def fits(self, label: str, cells: Counter[str]) -> bool:
-        readable = sum(count for cell, count in cells.items() if any(read_date(cell, n) for n in self.notations))
+        """Digits alone are a date only under a heading that says so."""
+        tidy = self.tidy if "date" in label.split() else str
+        readable = sum(uses for cell, uses in cells.items() if any(read_date(tidy(cell), n) for n in self.notations))
         return readable >= _LEAST_READABLE * cells.total()
 
     def settled(self, slot: Slot, cells: Collection[str]) -> Slot:
@@ -53,6 +58,12 @@ class Date(Scale):
         if not shown:
             raise CellError(doubtful or "", "could have its day or its month first, and no date shows which", *settings)
         return replace(slot, notation=next(iter(shown)))
+
+    def tidy(self, cell: str) -> str:
+        """46082, which a spreadsheet writes for a date that has lost its format, and 20270301 are no use in a reply."""
+        if _SERIAL.fullmatch(cell):
+            return self.write(_SERIAL_ZERO + int(float(cell)))
+        return f"{cell[:4]}-{cell[4:6]}-{cell[6:]}" if _COMPACT.fullmatch(cell) else cell
 
     def place(self, cell: str, slot: Slot) -> float | None:
         day = _read_date(_SECONDS.sub("", cell.casefold()), slot.notation)

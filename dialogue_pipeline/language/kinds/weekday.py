@@ -54,9 +54,9 @@ class Weekday(Kind):
         return self._find
 
     def _find(self, text: str, today: date) -> Iterator[Found]:
-        for days in find_dates(text, today, (today, date.max), ""):
-            if days.first == days.last:
-                yield Found(days.start, days.end, WEEKDAYS[date.fromordinal(days.first).weekday()].casefold())
+        for start, end, first, last, _, _ in find_dates(text, today, (today, date.max), ""):
+            if first == last:
+                yield Found(start, end, WEEKDAYS[date.fromordinal(first).weekday()].casefold())
         for group, days in _GROUPS.items():
             for match in group.finditer(text):
                 yield from (Found(*match.span(), day.casefold(), role=Intent.EITHER) for day in days)

@@ -34,11 +34,12 @@ def test_a_date_reads_back_however_it_is_written(day, notation, data):
         ("03/04/2027|13/04/2027", "2027-04-03|2027-04-13"),
         ("03/04/2027|04/13/2027", "2027-03-04|2027-04-13"),
         ("1/1/2027|2/2/2027|3 March 2027|TBC|May 2027", "2027-01-01|2027-02-02|2027-03-03||2027-05-01"),
+        ("46447|20270302", "2027-03-01|2027-03-02"),
         ("2027-02-28|2027-03-01|2027-03-02|2027-02-30", "2027-02-28|2027-03-01|2027-03-02|"),
     ],
 )
 def test_the_whole_column_settles_the_order(cells, values, tmp_path):
-    slot, read = column_of(tmp_path, "Start", cells.split("|"))
+    slot, read = column_of(tmp_path, "Start date", cells.split("|"))
     assert (slot.kind, read) == (DATE, values.split("|"))
 
 
