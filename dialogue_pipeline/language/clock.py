@@ -34,9 +34,9 @@ _TIME = re.compile(
 _PART = re.compile(r"(?<!good )\b(?:(?:the )?(morning|afternoon|evening)s?|(?:at |to)(night))\b")
 _BEFORE_AN_HOUR = re.compile(r"\b(?:after|before|by|until|till) $")
 _AFTER_AN_HOUR = re.compile(r"$| ?[,.?!]| (?:and|or|on|please|to|from|today|tomorrow)\b")
-_CELL_END = re.compile(
-    r"(?<=\d\d) ?(?:h|hrs?)$| ?\(?\+\d(?: days?)?\)?$|(?<=:\d\d) \d\d? [a-z]{3}$"
-)  # 01:10 +1, 01:10 22 Mar
+_AROUND_CELL = re.compile(
+    r"^t(?=\d\d:)|(?<=\d\d) ?(?:h|hrs?)$| ?\(?\+\d(?: days?)?\)?$|(?<=:\d\d) \d\d? [a-z]{3}$"
+)  # T01:10, 0110 hrs, 01:10 +1, 01:10 22 Mar
 
 
 class Stretch(NamedTuple):
@@ -57,7 +57,7 @@ class Stretch(NamedTuple):
 
 def read_time(cell: str) -> int | None:
     """The one time that the whole cell is, in lower case. Its column is known to hold times, so 7.15 and 0715 are."""
-    found = _TIME.fullmatch(_CELL_END.sub("", cell))
+    found = _TIME.fullmatch(_AROUND_CELL.sub("", cell))
     is_whole = found and (_is_unmistakable(found) or found["mark"] in (".", "h", ""))
     return _minutes(found) if found and is_whole else None
 

@@ -27,7 +27,7 @@ _HUNDREDS = re.compile(r"(?<![\d.,])[1-9]\d\d(?![.,]?\d)")
 _SHORTENED = re.compile(r"\d[km]\b", re.IGNORECASE)  # "1.2k" is typed with a point in any language
 _AS_SHAPE = str.maketrans("23456789", "11111111")  # a number's notation depends only on its marks and its zeros
 _BRACKETED = re.compile(r"[(\[](?:in )?([^)\]]+)[)\]]")
-_LAST_WORD = re.compile(r"(?<!per[ _])(?<![^\W\d_])(sq[ _]?(?:ft|m)|[^\W\d_]+2?|[^\w\s])$")
+_HEADING_WORD = re.compile(r"[^\W_]+|[$£€¥₹%]")
 _UNIT_SAMPLE = 500  # distinct cells, which is enough to show the commonest unit
 _UNITS_TRIED = 8
 
@@ -104,9 +104,10 @@ def unit_in_heading(heading: str) -> str | None:
         one = read_cell(as_unit(bracketed).replace("{}", "1"))
         if one and all(not is_bare and (unit is None or unit.dimension) for _, unit, is_bare in one.amounts):
             return as_unit(bracketed) if bracketed != "min" or measured_by(heading) != MONEY else None
-    last = _LAST_WORD.search(heading)
-    word = last[1].replace("_", " ") if last else ""
-    return as_unit(word) if is_unit_in_heading(word, heading) else None
+    said = _HEADING_WORD.findall(heading)
+    endings = (" ".join(said[start:]) for start in range(len(said)) if said[start - 1 : start] != ["per"])
+    opening = said[:1] if said and said[0].endswith("s") and "per" not in said else []  # "kilometers driven"
+    return next((as_unit(unit) for unit in (*endings, *opening) if is_unit_in_heading(unit, heading)), None)
 
 
 def best_unit(cells: Collection[str], heading: str, notation: str = "") -> tuple[str, Counter[str]]:

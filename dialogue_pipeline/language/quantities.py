@@ -74,8 +74,10 @@ _JOINT = re.compile(r",? ?(?:and )?")
 _APPROXIMATELY = r"from|starting (?:at|from)|up to|about|around|approx\.?|approximately|circa|ca?\.|~|pt(?=\d)"
 _QUALIFIER = re.compile(rf"(?:{_APPROXIMATELY}) ?", re.IGNORECASE)
 _OWN_WORD = r"[^\W\d_]{1,12}"
+_FROM_A_PLACE = rf" (?:from|to)(?: {_OWN_WORD})+"  # as a rate must be, it must be the same in the whole column
 _CELL_END = re.compile(
-    rf"(?P<word> ?(?:{_OWN_WORD}(?: {_OWN_WORD})??|[★*]))??\.?(?P<rate>{_RATES.pattern})?[+*.]?", re.IGNORECASE
+    rf"(?P<word> ?(?:{_OWN_WORD}(?: {_OWN_WORD})??|[★*]))??\.?(?P<rate>{_RATES.pattern}|{_FROM_A_PLACE})?[+*.]?",
+    re.IGNORECASE,
 )
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)[ '\u2019](?=\d{3}(?!\d))")
 _NO_CENTS = re.compile(r"(?<=\d)(?:[,.]-|/-)(?!\d)")

@@ -120,7 +120,7 @@ _MEASURED = {
 _ELAPSED = re.compile(
     r"\b(duration|length|runtime|pace|(run|running|journey|travel|flight|lap|cook|cooking|prep|total|wait) time)\b"
 )
-# At the end of a heading these are words, unless it measures what they do: "check in", "price min", "release year".
+# In a heading these are words, unless it measures what they do: "check in", "price min", "release year".
 _ALSO_WORDS = re.compile(r".|in|min|year|month|week|day|night|hour|second|foot|yard|gig|ha|mi")
 
 
@@ -150,7 +150,7 @@ def is_elapsed(label: str) -> bool:
 
 
 def is_unit_in_heading(word: str, heading: str) -> bool:
-    """Whether the word that ends the heading, without brackets, is the unit of its numbers: "price_usd", "Inches"."""
+    """Whether those words of the heading, though in no brackets, are the unit of its numbers: "price_usd", "Inches"."""
     dimensions, measured = {unit.dimension for unit in UNITS.get(word, ())}, measured_by(heading)
     return measured in dimensions if measured else bool(dimensions) and not _ALSO_WORDS.fullmatch(word)
 

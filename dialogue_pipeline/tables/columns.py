@@ -149,7 +149,7 @@ def find_name(table: Grid, profiles: Mapping[str, Profile]) -> str | None:
         lambda column: column.label in _THINGS and column.kind in (TEXT, PROSE),
         lambda column: column.reads_as_names and not (_FACT.search(column.label) or _is_a_place(column)),
         lambda column: _NAMING.search(column.label) and column.reads_as_names,
-        lambda column: column.reads_as_names and "address" in column.label,
+        lambda column: column.label in ("address", "street address") and column.known == len(column.cells),
         lambda column: is_about_row(column, _LABELLING) and not _LABELLING.fullmatch(column.label),  # "trainID"
         lambda column: re.search(r"\w (id|no|number|code)$", column.label) and _is_sayable_code(column),
     )

@@ -86,7 +86,7 @@ class Number(Scale):
     def worded(self, slot: Slot) -> Slot:
         """It is called by what it measures: "price_usd" is price, and "Inches" has no other name."""
         unit = (unit_in_heading(slot.name) or "").replace("{}", "").strip()
-        label = re.sub(rf"(?: in)? {re.escape(unit)}$", "", slot.label) if unit else slot.label
+        label = re.sub(rf"(?: in)? {re.escape(unit)}$", "", slot.label) if unit not in ("", slot.label) else slot.label
         is_count = label.endswith("s") and not any(char.isalpha() for cell in slot.values for char in cell)
         is_in_unit = label == unit or 2 * sum(singular(label) in cell or label in cell for cell in slot.values) > len(
             slot.values

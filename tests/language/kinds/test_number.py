@@ -38,6 +38,10 @@ COLUMNS = [
     ("Rating", "4.5/5|3 out of 5|4/5", "{}/5", "4.5|3|4"),
     ("Class", "4 stars|1 star|3|5 stars", "{} stars", "4|1|3|5"),
     ("Runtime", "90|120|100|2 h", "{}", "90|120|100|"),
+    ("square_metres", "92|137", "{} square metres", "92|137"),
+    ("Kilometers driven", "171|72000", "{} kilometers", "171|72000"),
+    ("Cost per hour", "5|6", "{}", "5|6"),
+    ("Distance", "5 km from centre|400 m from centre|2 km from centre", "{} km from centre", "5|0.4|2"),
     ("price_usd", "5|6.5", "{} usd", "5|6.5"),
     ("Revenue (millions)", "333.1|2 billion|7", "{} millions", "333.1|2000|7"),
 ]
