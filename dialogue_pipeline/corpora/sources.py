@@ -20,6 +20,7 @@ from dialogue_pipeline.tables.description import DOMAIN_FILE, is_description, ta
 from dialogue_pipeline.tables.domains import read_domain
 from dialogue_pipeline.tables.formats import SUFFIXES
 from dialogue_pipeline.tables.new_rows import load_database
+from dialogue_pipeline.tables.stored import domain_json
 
 log = logging.getLogger(__name__)
 
@@ -126,18 +127,21 @@ def _remembered(name: str, sources: list[Any], read: Callable[[], Corpus]) -> Co
         return read()
     places = [*map(location, given), *map(table_of, given)]
     files = [place for place in places if isinstance(place, Path)]
-    if len(files) < len(places):
-        return read()
     journals = (Path(f"{file}-wal") for file in files)  # where SQLite keeps its latest changes
     key = name, *map(str, given), *stamps({*files, *journals})
-    if key not in _latest:
+    if len(files) < len(places) or key not in _latest:
+        corpus = read()
         _latest.clear()
-        _latest[key] = read()
+        _latest[key] = corpus
     return _latest[key]
 
 
 def _from_table(name: str, source: Any, database: Any) -> Corpus:
+    """A database on a server is read for each stage, but its users are simulated again only if it has changed."""
     domain = read_domain(source, database)
+    for corpus in _latest.values():
+        if corpus.source == name and domain_json(corpus.domain) == domain_json(domain):
+            return corpus
     return with_simulated(Corpus(name, domain, {}), SIMULATED["train"])
 
 

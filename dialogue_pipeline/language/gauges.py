@@ -1,6 +1,7 @@
 """A column's own unit and notation: working them out from its cells, and putting any quantity in its terms."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection
 from functools import lru_cache
@@ -100,6 +101,7 @@ def as_unit(spelled: str) -> str:
 
 def unit_in_heading(heading: str) -> str | None:
     """What "Weight (kg)", "price_usd" and "Revenue (millions)" have."""
+    heading = unicodedata.normalize("NFKC", heading)  # m²
     for bracketed in _BRACKETED.findall(heading):
         one = read_cell(as_unit(bracketed).replace("{}", "1"))
         if one and all(not is_bare and (unit is None or unit.dimension) for _, unit, is_bare in one.amounts):

@@ -2,8 +2,9 @@
 
 import math
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from datetime import date
 from random import Random
 from typing import ClassVar
@@ -21,7 +22,7 @@ from dialogue_pipeline.language.gauges import (
     settled_unit,
     unit_in_heading,
 )
-from dialogue_pipeline.language.normalise import with_articles, words
+from dialogue_pipeline.language.normalise import LETTER, with_articles, words
 from dialogue_pipeline.language.numbers import COMMA, NUMERALS, POINT, write_number
 from dialogue_pipeline.language.quantities import (
     FREE,
@@ -37,6 +38,7 @@ _LEADING_ZERO = re.compile(r"0\d+")
 _LONG_CODE = re.compile(r"\d{9,}")  # as many digits as a phone number has
 _LEAST_READABLE = 0.7  # the rest may say "on request"
 _LEAST_READABLE_IN_A_UNIT = 0.5  # a known unit is a surer sign
+_NUMBER_OF = re.compile(r"^(?:number|num|no) (?:of )?(?=\w+s$)")
 _NEXT_WORD = re.compile(r" ?([a-z]+)")
 # Nouns that can stand for one another after a number. They are model-written.
 _COUNTED = [
@@ -84,17 +86,24 @@ class Number(Scale):
         return write_number(number)
 
     def worded(self, slot: Slot) -> Slot:
-        """It is called by what it measures: "price_usd" is price, and "Inches" has no other name."""
+        """It is called by what it measures or counts: "price_usd" is price, and "Number of rooms" is rooms."""
         unit = (unit_in_heading(slot.name) or "").replace("{}", "").strip()
-        label = re.sub(rf"(?: in)? {re.escape(unit)}$", "", slot.label) if unit not in ("", slot.label) else slot.label
-        is_count = label.endswith("s") and not any(char.isalpha() for cell in slot.values for char in cell)
-        is_in_unit = label == unit or 2 * sum(singular(label) in cell or label in cell for cell in slot.values) > len(
-            slot.values
-        )
-        say = "has {}" if is_in_unit else f"has {{}} {label}" if is_count else f"has a {label} of {{}}"
-        say = with_articles(say, [label])
+        label = _NUMBER_OF.sub("", unicodedata.normalize("NFKC", slot.label))
+        label = label if unit in ("", label) else re.sub(rf"(?: in)? {re.escape(unit)}$", "", label)
+
+        def is_mostly(holds: Callable[[str], object]) -> bool:
+            return 2 * sum(map(bool, map(holds, slot.values))) > len(slot.values)
+
+        if "year" in label.split() and slot.say:
+            say = slot.say
+        elif label == unit or is_mostly(lambda cell: label in cell or singular(label) in cell):  # "4 stars"
+            say = "has {}"
+        elif label.endswith("s") and not unit and not is_mostly(LETTER.search):
+            say = f"has {{}} {label}"
+        else:
+            say = with_articles(f"has a {label} of {{}}", [label])
         free = {"0": ("free",)} if any(map(FREE.fullmatch, slot.values)) else {}
-        return replace(slot, label=label, say=slot.say or say, synonyms=extreme_words(label) | free)
+        return replace(slot, label=label, say=say, synonyms=extreme_words(label) | free)
 
     def range_phrase(self, slot: Slot, ends: str) -> str:
         return (slot.say or f"is {{}} in {slot.label}").replace("{}", ends)

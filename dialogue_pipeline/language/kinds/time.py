@@ -16,7 +16,7 @@ from dialogue_pipeline.language.everyday import event_words
 from dialogue_pipeline.language.units import is_elapsed
 
 _LEAST_READABLE = 0.7  # the rest may say "on request"
-_CLOCK = re.compile(r"\d\d?:\d\d|.*(?:[ap]\.? ?m\.?|noon|midday|midnight)$")
+_CLOCK = re.compile(r"t?\d\d?:\d\d|.*(?:[ap]\.? ?m\.?|noon|midday|midnight)$")
 _UNMISTAKABLE = re.compile(r"\d\d:|.*[a-z]")  # 3:45 alone may as well be the length of a song
 _WITHOUT_COLON = re.compile(r"\d\d?[.h]\d\d|\d{3,4}")
 _TIMED = re.compile(r"\btime\b|^(departs|arrives|leaves|opens|closes|departure|arrival)$")
