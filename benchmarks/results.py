@@ -196,11 +196,18 @@ def wen_trackers() -> Rows:
     yield ["ours (Wen's)", *(f"`{key}`" for key in keys)]
     yield [
         "cnn",
-        *map(_beside, (seeds("ndm-#/tracker", key) for key in keys), (0.9977, 0.9609, 0.9789, 0.9866, 0.9379, 0.9616)),
+        *map(
+            _beside,
+            (seeds("ndm-#/tracker", key) for key in keys),
+            (0.9977, 0.9609, 0.9789, 0.9866, 0.9379, 0.9616),
+            strict=True,
+        ),
     ]
     yield [
         "ngram",
-        *map(_beside, map(read("jordan-ngram").get, keys), (0.9934, 0.9442, 0.9682, 0.9856, 0.9014, 0.9416)),
+        *map(
+            _beside, map(read("jordan-ngram").get, keys), (0.9934, 0.9442, 0.9682, 0.9856, 0.9014, 0.9416), strict=True
+        ),
     ]
 
 
@@ -216,9 +223,9 @@ def wen_systems() -> Rows:
         ("weighted", 0.8604, 0.7840, 0.2222, 0.2280),
         ("attention", 0.9088, 0.8002, 0.2286, 0.2388),
     ):
-        yield [f"`ndm_{row}`", *map(_beside, map(read(f"wen-{row}").get, keys), (*his, None, None))]
+        yield [f"`ndm_{row}`", *map(_beside, map(read(f"wen-{row}").get, keys), (*his, None, None), strict=True)]
     best = 0.9088, 0.8382, 0.2304, 0.2369, None, None
-    yield ["`ndm_attention_weighted`", *map(_beside, (seeds("ndm-#", key) for key in keys), best)]
+    yield ["`ndm_attention_weighted`", *map(_beside, (seeds("ndm-#", key) for key in keys), best, strict=True)]
     yield ["the same with the match tracker", *(seeds("ndm-match-#", key) for key in keys)]
 
 

@@ -60,7 +60,7 @@ class Agent:
     system: System
     domain: Domain
 
-    def start(self, context: Mapping[str, Any] | None = None) -> "Conversation":
+    def start(self, context: Mapping[str, Any] | None = None) -> Conversation:
         """A new conversation, or the one that `Conversation.context` describes."""
         if context is not None:
             return Conversation(self, read_context(context, self.domain), "")

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Mapping
 from heapq import nlargest
 from operator import itemgetter
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
@@ -12,8 +12,6 @@ from msgspec.structs import replace
 from dialogue_pipeline.assistant.format1 import upgraded_context
 from dialogue_pipeline.assistant.update import LISTING_PARTS, MAX_LISTED, listed_values
 from dialogue_pipeline.core import NO_WISH, UNHEARD, Act, Context, Domain, End, Frame, InputError, Say, Wish
-
-T = TypeVar("T")
 
 # The longest reply states each of 200 columns, or has an act for each listed value and three for each of 30 slots.
 _MAX_ACTS = 300
@@ -124,7 +122,7 @@ def _depth(data: Any) -> int:
     return depth
 
 
-def read_memory(context: Context, kind: type[T], default: T) -> T:
+def read_memory[T](context: Context, kind: type[T], default: T) -> T:
     """A tracker's memory, or the default if it is not of the kind that the tracker writes."""
     try:
         return msgspec.convert(context.memory, kind)

@@ -5,9 +5,11 @@ import gc
 import io
 import logging
 import os
+import re
 import sys
 import warnings
 from importlib import import_module
+from itertools import pairwise
 from typing import NoReturn
 
 from dialogue_pipeline.cli.arguments import LIGHTNING_COMMANDS, parse
@@ -20,11 +22,12 @@ _NOISE = (
     ".*does not have many workers|.*in eval mode at the start of training|.*exists and is not empty"
     "|.*smaller than the logging interval|.*configure_optimizers` returned `None|.*LeafSpec.*"
 )
+_NOT_OURS = re.compile(r"--(\w+\.)?(trainer|model)\b")
 
 
 def main(args: list[str] | None = None) -> None:
-    sys.argv[:] = map(hide_passwords, sys.argv)  # W&B records them
-    args = sys.argv[1:] if args is None else list(map(hide_passwords, args))
+    sys.argv[:] = _without_passwords(sys.argv)  # W&B records them
+    args = sys.argv[1:] if args is None else _without_passwords(args)
     gc.set_threshold(100_000, 20, 20)  # imports and corpora make millions of lasting objects, and hardly any cycles
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
@@ -48,6 +51,12 @@ def main(args: list[str] | None = None) -> None:
     except OSError as error:  # from any library, such as torch's import when no temporary folder has room
         place = f"{error.filename}: " if error.filename else ""
         _fail(f"{place}{error.strerror or error}. Check that the disk has room, and that you may read and write there.")
+
+
+def _without_passwords(args: list[str]) -> list[str]:
+    """A logger's or a model's own URL is left whole, since nothing would put its password back."""
+    options = (arg if arg.startswith("--") else before for before, arg in pairwise(["", *args]))
+    return [arg if _NOT_OURS.match(option) else hide_passwords(arg) for option, arg in zip(options, args, strict=True)]
 
 
 def _fail(message: str) -> NoReturn:

@@ -75,7 +75,7 @@ class Dialogue(Struct, frozen=True, array_like=True):
     voice: str | None = None
     simulated: bool = False
 
-    def renamed(self, slots: dict[str, str]) -> "Dialogue":
+    def renamed(self, slots: dict[str, str]) -> Dialogue:
         """A copy in which requestable slots go by other names, such as a model's own."""
 
         def acts(old: tuple[Act, ...]) -> tuple[Act, ...]:
@@ -114,8 +114,8 @@ class Corpus(Struct, frozen=True):
 
     @classmethod
     def of(
-        cls, source: str, domain: Domain, splits: dict[str, tuple[Dialogue, ...]], earlier: "Corpus | None" = None
-    ) -> "Corpus":
+        cls, source: str, domain: Domain, splits: dict[str, tuple[Dialogue, ...]], earlier: Corpus | None = None
+    ) -> Corpus:
         """A corpus with its hashes. Those of the splits that it shares with an earlier one are not computed again."""
         hashes = {}
         for name, dialogues in splits.items():

@@ -99,13 +99,13 @@ class Domain:
 
     # Using a model on other data
 
-    def narrowed_to(self, slots: Collection[str]) -> "Domain":
+    def narrowed_to(self, slots: Collection[str]) -> Domain:
         """The same rows, as they are to a model that knows only these slots."""
         kept = tuple(slot for slot in self.ontology.slots if slot.name in slots)
         requestable = tuple(slot for slot in self.ontology.requestable if slot in slots)
         return Domain(replace(self.ontology, slots=kept, requestable=requestable), self.database, self._today)
 
-    def extended_to(self, other: "Domain", model: str, data: str, their_rows: bool = False) -> "Domain":
+    def extended_to(self, other: Domain, model: str, data: str, their_rows: bool = False) -> Domain:
         """A model's domain with the informable slots and the values of a corpus, which must have no further slots.
 
         Args:

@@ -58,7 +58,7 @@ class Ontology(Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknow
     def label(self, name: str) -> str:
         return self[name].label
 
-    def with_values(self, further: Mapping[str, Iterable[str]]) -> "Ontology":
+    def with_values(self, further: Mapping[str, Iterable[str]]) -> Ontology:
         """A copy whose informable slots also have these values."""
 
         def extended(slot: Slot) -> Slot:

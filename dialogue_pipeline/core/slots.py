@@ -61,7 +61,7 @@ class Kind:
         """Whether a column looks like this kind, going by its known cells in lower case."""
         return True
 
-    def settled(self, slot: "Slot", cells: Collection[str]) -> "Slot":
+    def settled(self, slot: Slot, cells: Collection[str]) -> Slot:
         """The slot with what these distinct cells show, such as its unit and its notation where it has none yet.
 
         Raises `CellError` where they leave it open what a cell means.
@@ -76,15 +76,15 @@ class Kind:
         """The pieces of a cell that each stand for one value."""
         return [cell]
 
-    def values(self, cell: str, slot: "Slot") -> list[str]:
+    def values(self, cell: str, slot: Slot) -> list[str]:
         """A cell's values, each once. One that cannot be read has none."""
         return [cell.casefold()]
 
-    def finder(self, slot: "Slot") -> Finder | None:
+    def finder(self, slot: Slot) -> Finder | None:
         """What finds the slot's values in a message, where they are not simply named."""
         return None
 
-    def worded(self, slot: "Slot") -> "Slot":
+    def worded(self, slot: Slot) -> Slot:
         """A new slot with the wording that suits this kind. It comes with that of a text column."""
         return slot
 
@@ -101,7 +101,7 @@ class Scale(Kind):
     extremes: ClassVar[dict[str, tuple[str, ...]]]
     ends: ClassVar[tuple[tuple[str, str], tuple[str, str]]]
 
-    def place(self, cell: str, slot: "Slot") -> float | None:
+    def place(self, cell: str, slot: Slot) -> float | None:
         """The place of a cell on the scale."""
         raise NotImplementedError
 
@@ -113,7 +113,7 @@ class Scale(Kind):
         """The value at that place."""
         raise NotImplementedError
 
-    def range_phrase(self, slot: "Slot", ends: str) -> str:
+    def range_phrase(self, slot: Slot, ends: str) -> str:
         """What a row does or is when its value is "under £100"."""
         raise NotImplementedError
 
@@ -129,7 +129,7 @@ class Scale(Kind):
         """Words for a stretch of the scale that has this place in it, such as "in the morning", and its ends."""
         return None
 
-    def values(self, cell: str, slot: "Slot") -> list[str]:
+    def values(self, cell: str, slot: Slot) -> list[str]:
         number = self.place(cell, slot)
         return [] if number is None else [self.write(number)]
 

@@ -42,13 +42,13 @@ class Utterance(Struct, frozen=True, array_like=True, gc=False):
         return cls((Hypothesis(text, 1.0),))
 
     @classmethod
-    def of(cls, message: "str | Sequence[tuple[str, float]] | Utterance") -> "Utterance":
+    def of(cls, message: str | Sequence[tuple[str, float]] | Utterance) -> Utterance:
         """From typed text, or from (text, probability) pairs. Weights that sum to more than 1 are scaled down."""
         if isinstance(message, str | Utterance):
             return cls.typed(message) if isinstance(message, str) else message
         try:
             pairs = [(text, float(weight)) for text, weight in message]
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             pairs = None
         if pairs is None or not all(isinstance(text, str) and 0 <= weight < math.inf for text, weight in pairs):
             raise InputError(

@@ -56,7 +56,7 @@ class Wish(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, 
         """Whether goals can express all of it."""
         return not (self.any_of or self.none_of or self.about or self.low or self.high)
 
-    def conditions(self) -> Iterator["Wish"]:
+    def conditions(self) -> Iterator[Wish]:
         """The smallest wishes that together rule out the same rows. A reply states each in a phrase of its own."""
         yield from (Wish(all_of=(value,)) for value in self.all_of)
         if self.any_of:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import msgspec
 import platformdirs
+lazy import datasets  # takes a second, which a table or a chat should not wait for
 
 from dialogue_pipeline.core import Dialogue, InputError, Ontology
 from dialogue_pipeline.core.corpus import digest
@@ -55,8 +56,6 @@ def cached(source: Path, files: Iterable[Path], parse: Callable[[], Parsed]) -> 
 
 def _read(entry: Path) -> tuple[Parsed, dict[str, str]]:
     ontology, hashes = msgspec.json.decode((entry / "corpus.json").read_bytes(), type=tuple[dict, dict[str, str]])
-    import datasets  # takes a second, which a table or a chat should not wait for
-
     decode = msgspec.json.Decoder(Dialogue).decode
     tables = datasets.DatasetDict.load_from_disk(str(entry))
     splits = {name: tuple(map(decode, table.data["dialogue"].to_pylist())) for name, table in tables.items()}
@@ -65,8 +64,6 @@ def _read(entry: Path) -> tuple[Parsed, dict[str, str]]:
 
 def _write(entry: Path, parsed: Parsed, encoded: dict[str, list[bytes]], hashes: dict[str, str]) -> None:
     """The entry appears whole or not at all, and replaces older entries for the same source."""
-    import datasets
-
     features = datasets.Features({"id": datasets.Value("string"), "dialogue": datasets.Value("large_binary")})
     entry.parent.mkdir(parents=True, exist_ok=True)
     tables = datasets.DatasetDict(
@@ -97,8 +94,6 @@ def _digest(parts: Iterable[bytes]) -> str:
 
 @contextmanager
 def _no_progress_bars() -> Iterator[None]:
-    import datasets
-
     enabled = not datasets.are_progress_bars_disabled()
     datasets.disable_progress_bars()
     try:

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+lazy import pooch  # takes a tenth of a second, which a table should not wait for
+
 from dialogue_pipeline.core import InputError
 from dialogue_pipeline.corpora.cache import cache_folder
 
@@ -32,8 +34,6 @@ def download_missing(downloads: Iterable[Download], folder: Path) -> None:
     for download in downloads:
         if (folder / download.name).exists():
             continue
-        import pooch  # takes a tenth of a second, which a table should not wait for
-
         pooch.get_logger().setLevel(logging.WARNING)  # its advice about hashes is for programmers
         log.info("Downloading %s", download.url)
         try:
@@ -47,8 +47,6 @@ def download_missing(downloads: Iterable[Download], folder: Path) -> None:
 
 def _fetch(url: str, draft: str, _: object) -> None:
     """An archive has no hash to tell it from a proxy's login page."""
-    import pooch
-
     Path(draft).unlink()  # pooch made it for its owner alone, but a data folder may be shared
     pooch.HTTPDownloader(progressbar=True)(url, draft, None)
     if url.endswith(".tar.gz") and not tarfile.is_tarfile(draft):

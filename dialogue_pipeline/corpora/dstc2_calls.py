@@ -118,7 +118,7 @@ def to_dialogue(log: Log, label: Label, place: str) -> Dialogue:
         success = given.feedback.success if given.feedback else None
         task = Task(dict(given.goal.constraints), tuple(given.goal.request_slots), given.goal.text, success)
     manager = log.system_specific.dialog_manager if log.system_specific else None
-    turns = tuple(map(_turn, log.turns, label.turns))
+    turns = tuple(map(_turn, log.turns, label.turns, strict=True))
     return Dialogue(log.session_id, turns, task, None if manager is None else str(manager))
 
 

@@ -4,7 +4,7 @@ import gzip
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
@@ -15,8 +15,6 @@ from dialogue_pipeline.core import Context, Dialogue, Domain, InputError, Intent
 from dialogue_pipeline.files.reading import parse_json, read_bytes
 from dialogue_pipeline.models.base.roles import TrackerStage
 from dialogue_pipeline.models.base.scoring import PREDICTED, Traces
-
-T = TypeVar("T")
 
 _Probability = Annotated[float, Meta(ge=-1e-3, le=1 + 1e-3)]
 _DSTC2_SESSION = "voip-"
@@ -135,6 +133,6 @@ def _state(turn: _Turn, domain: Domain) -> State:
     return replace(state, frame=replace(state.frame, wishes=plain_wishes(goals)))
 
 
-def _top(hypotheses: Sequence[tuple[T, float]]) -> T | None:
+def _top[T](hypotheses: Sequence[tuple[T, float]]) -> T | None:
     """What the scores lack of 1 goes to None. The earliest wins a tie."""
     return max([*hypotheses, (None, 1 - sum(score for _, score in hypotheses))], key=lambda pair: pair[1])[0]

@@ -108,7 +108,7 @@ def _recorded_checksum(path: Path) -> str | None:
     try:
         recorded = msgspec.json.decode(note_about(path, "written").read_bytes(), type=_Record).sha256
         found = checksum(path)
-    except (OSError, msgspec.DecodeError):
+    except OSError, msgspec.DecodeError:
         return None
     return found if found in recorded else None
 

@@ -5,14 +5,11 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 import yaml
 
 from dialogue_pipeline.core import InputError
-
-T = TypeVar("T")
 
 _BOM = b"\xef\xbb\xbf"
 _COMMENT_HEADER = re.compile(rb"\A(?:\s*#[^\n]*\n)+")
@@ -37,7 +34,7 @@ def no_garbage_collection() -> Iterator[None]:
             gc.enable()
 
 
-def parse_json(content: bytes, kind: type[T], name: str | Path, line: int | None = None) -> T:
+def parse_json[T](content: bytes, kind: type[T], name: str | Path, line: int | None = None) -> T:
     """Decode UTF-8 JSON of that type: a file, or that line of it. The Cambridge corpora open with `#` lines."""
     place = f"{name}, line {line}" if line else name
     body = _COMMENT_HEADER.sub(b"", content.removeprefix(_BOM))
@@ -54,7 +51,7 @@ def parse_json(content: bytes, kind: type[T], name: str | Path, line: int | None
         raise InputError(f"{place}: not valid UTF-8 JSON ({error}). Correct it, or get the file again.") from None
 
 
-def parse_yaml(path: Path, kind: type[T], fix: str = "Correct it.") -> T:
+def parse_yaml[T](path: Path, kind: type[T], fix: str = "Correct it.") -> T:
     """Every scalar is read as text, so that "no" and 007 stay what the user typed."""
     try:
         return msgspec.convert(yaml.load(read_bytes(path), yaml.BaseLoader), kind, strict=False)

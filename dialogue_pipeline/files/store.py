@@ -27,8 +27,10 @@ def is_store(path: Path) -> bool:
         return False
     with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as connection:
         try:
-            return bool(connection.execute("SELECT 1 FROM sqlite_master WHERE sql = ?", [_SETTINGS]).fetchone())
-        except (sqlite3.Error, UnicodeDecodeError):
+            if not connection.execute("SELECT 1 FROM sqlite_master WHERE sql = ?", [_SETTINGS]).fetchone():
+                return False
+            return {"kind", "token"} <= {key for (key,) in connection.execute("SELECT key FROM settings")}
+        except sqlite3.Error, UnicodeDecodeError:
             return True
 
 

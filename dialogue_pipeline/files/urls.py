@@ -14,7 +14,9 @@ _WHOLE = re.compile(rf"(--[\w.]+=)?({_SCHEME}.*)", re.DOTALL)
 _IN_TEXT = re.compile(rf"{_SCHEME}[^\s\"']+")
 # Up to the last @, since people do not escape the @ or the / in a password.
 _AFTER_USER = re.compile(rf"^({_SCHEME}[^:/?]*:)(?!\d+/[^@]*\?)(.+)(?=@)", re.DOTALL)
-_IN_OPTIONS = re.compile(r"((?:password|passwd|pwd|token|secret|key)(?:=|%3D))((?:(?!%3B)[^&;])+)", re.IGNORECASE)
+_IN_OPTIONS = re.compile(
+    r"((?:password|passwd|pwd|token|secret|(?<!ssl)key)(?:=|%3D))((?:(?!%3B)[^&;])+)", re.IGNORECASE
+)
 
 
 def is_url(source: object) -> bool:

@@ -3,7 +3,9 @@
 import re
 from collections import defaultdict
 from functools import cache
-from typing import Any, Final, NamedTuple
+from typing import Final, NamedTuple
+
+lazy import pint
 
 from dialogue_pipeline.language.normalise import words
 
@@ -178,7 +180,5 @@ def _conversion(given: str, wanted: str) -> tuple[float, float]:
 
 
 @cache
-def _registry() -> Any:
-    import pint
-
+def _registry() -> pint.UnitRegistry:
     return pint.UnitRegistry()

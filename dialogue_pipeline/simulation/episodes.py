@@ -39,4 +39,4 @@ def play(decide: Decide, goals: Goals, channels: Sequence[Channel], count: int, 
         if not heard:
             return users
         decisions = decide(list(heard), list(heard.values()))
-        contexts = dict(zip(heard, map(after_system, heard.values(), decisions), strict=True))
+        contexts = dict(zip(heard, map(after_system, heard.values(), decisions, strict=True), strict=True))

@@ -56,7 +56,7 @@ class Cells:
     def first_row(self, text: str) -> int:
         return int(self.equal_to(text).argmax())
 
-    def at(self, rows: np.ndarray) -> "Cells":
+    def at(self, rows: np.ndarray) -> Cells:
         """Those of some rows."""
         codes = self.codes[rows]
         first = np.full(len(self.texts), len(codes))
@@ -66,10 +66,10 @@ class Cells:
         renumbered[kept] = np.arange(len(kept))
         return Cells(list(map(self.texts.__getitem__, kept.tolist())), renumbered[codes])
 
-    def respelled(self, texts: Iterable[str]) -> "Cells":
+    def respelled(self, texts: Iterable[str]) -> Cells:
         """With another text for each of its own, some of which may be the same."""
         new = Cells.of(texts)
         return Cells(new.texts, new.codes[self.codes])
 
-    def replaced(self, changes: Mapping[str, str]) -> "Cells":
-        return self.respelled(map(changes.get, self.texts, self.texts)) if changes else self
+    def replaced(self, changes: Mapping[str, str]) -> Cells:
+        return self.respelled(map(changes.get, self.texts, self.texts, strict=True)) if changes else self

@@ -75,7 +75,7 @@ class Database:
     def get(self, key: str | None) -> Row:
         return self._row(key)
 
-    def search(self, wishes: Wishes) -> "Matches":
+    def search(self, wishes: Wishes) -> Matches:
         bits, ranks = self._every_row, None
         for slot, wish in wishes.items():
             bits &= self._meeting(slot, wish)

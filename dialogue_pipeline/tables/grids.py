@@ -56,10 +56,10 @@ class Grid(NamedTuple):
     def short_name(self) -> str:
         return self.name if is_url(self.name) else Path(self.name).name
 
-    def without(self, headings: Container[str]) -> "Grid":
+    def without(self, headings: Container[str]) -> Grid:
         return self._replace(columns={h: cells for h, cells in self.columns.items() if h not in headings})
 
-    def only_rows_with(self, heading: str, what: str) -> "Grid":
+    def only_rows_with(self, heading: str, what: str) -> Grid:
         """Without the rows that have no value in that column, which are then listed as `what`."""
         kept = self.columns[heading].filled()
         columns = {other: cells.at(kept) for other, cells in self.columns.items()}

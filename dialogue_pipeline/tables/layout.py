@@ -49,29 +49,28 @@ def find_layout(sheet: Sheet, name: str, hidden: frozenset[int]) -> Layout:
         nonlocal rows
         left_out[what], rows = positions, rows[~np.isin(rows, positions)]
 
-    first = widths[rows[:_LINES_SEARCHED]]
-    top = int(np.argmax(first >= _LEAST_HEADED * np.sort(first)[-2]))
-    top -= bool(top) and sheet.lines[rows[top - 1]] in sheet.grouped_rows and _is_under(sheet, rows[top], rows[top - 1])
-    left_out["above the header"], header, rows = rows[:top].tolist(), _line(sheet, rows[top]), rows[top:]
-    if sheet.lines[rows[0]] in sheet.grouped_rows and len(rows) > 1:  # "Price" over "Single" and "Double"
-        below = _line(sheet, rows[1])
-        header, rows = (
-            [" ".join(filter(None, dict.fromkeys(pair))) for pair in zip(header, below, strict=True)],
-            rows[1:],
-        )
-    rows = rows[1:]
+    top, end = _header_span(sheet, rows[:_LINES_SEARCHED].tolist(), widths)
+    stacked = zip(*(_line(sheet, position) for position in rows[top:end].tolist()), strict=True)
+    header = [" ".join(filter(None, dict.fromkeys(headings))) for headings in stacked]
+    left_out["above the header"], rows = rows[:top].tolist(), rows[end:]
     leave_out("repeating the header", _repeats(sheet, header, rows))
     leave_out("of headings or notes", _lone_cells(sheet, rows, widths, sum(map(bool, header)), hidden))
     leave_out("of totals", list(_totals(sheet, rows)))
     return Layout(header, rows, left_out)
 
 
+def _header_span(sheet: Sheet, opening: list[int], widths: np.ndarray) -> tuple[int, int]:
+    """Its start and end among the opening lines. It has two where "Price" is merged over "Single" and "Double"."""
+    filled = widths[opening]
+    top = int(np.argmax(filled >= _LEAST_HEADED * np.sort(filled)[-2]))
+    number = sheet.lines[opening[top]]
+    if top and sheet.lines[opening[top - 1]] == number - 1 and number - 1 in sheet.grouped_rows:
+        return top - 1, top + 1
+    return top, top + 1 + (number in sheet.grouped_rows)
+
+
 def _line(sheet: Sheet, position: int) -> list[str]:
     return [column[position] for column in sheet.columns]
-
-
-def _is_under(sheet: Sheet, lower: int, upper: int) -> bool:
-    return sheet.lines[lower] == sheet.lines[upper] + 1
 
 
 def _repeats(sheet: Sheet, header: list[str], rows: np.ndarray) -> list[int]:

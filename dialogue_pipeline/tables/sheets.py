@@ -4,7 +4,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import count, islice, zip_longest
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,8 +19,6 @@ MAX_COLUMNS = 200
 MAX_LINES, MAX_WIDTH = 2 * MAX_ROWS + 100, 2 * MAX_COLUMNS
 _ROWS_AT_ONCE = 1000  # few enough to stay in the processor's cache
 _MOST_NAMED = 20
-
-T = TypeVar("T")
 
 
 class Settings(NamedTuple):
@@ -103,7 +101,7 @@ def too_large(name: str) -> InputError:
     return InputError(f"{name}: a table may have up to {MAX_ROWS:,} rows and {MAX_COLUMNS} columns. Leave some out.")
 
 
-def chosen(tables: Mapping[str, T], wanted: str | None, name: str, setting: str) -> tuple[str, T]:
+def chosen[T](tables: Mapping[str, T], wanted: str | None, name: str, setting: str) -> tuple[str, T]:
     """The table that the setting names, or else the only one, and its title."""
     titles = [title for title in tables if wanted is None or title.strip().casefold() == wanted.strip().casefold()]
     if len(titles) == 1:

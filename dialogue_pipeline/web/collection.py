@@ -28,10 +28,11 @@ class Collection(CollectionFile):
     """A dialogue waits for a user, then for a wizard, and so on until it is done."""
 
     @classmethod
-    def start(cls, path: Path, domain: Domain) -> "Collection":
+    def start(cls, path: Path, domain: Domain) -> Collection:
         """A new collection, or the one that this file holds for the same table."""
         collection = cls(path, {"domain": domain_json(domain)})
-        if domain_json(collection.domain) != domain_json(domain):
+        stored = collection.domain
+        if (stored.ontology, stored.database.plain_rows()) != (domain.ontology, domain.database.plain_rows()):
             raise InputError(f"{path} was begun with another table. Name a new file, or leave out --data to go on.")
         return collection
 

@@ -54,7 +54,7 @@ class Study(Store):
     """
 
     @classmethod
-    def start(cls, path: Path, names: Sequence[str], digests: Sequence[str]) -> "Study":
+    def start(cls, path: Path, names: Sequence[str], digests: Sequence[str]) -> Study:
         """A new study of two models, or the one that this file holds of the same two."""
         study = cls(path, {"names": msgspec.json.encode(names).decode(), "models": " ".join(digests)})
         if study.settings["models"] != " ".join(digests):

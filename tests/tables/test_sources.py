@@ -75,7 +75,7 @@ def test_a_sqlite_file_by_any_name(tmp_path):
 
 
 def test_a_table_or_a_query_of_a_sqlite_file(tmp_path, refused):
-    file = sqlite(tmp_path / "shop.db", "CREATE TABLE settings (key, value)")
+    file = sqlite(tmp_path / "shop.db", "CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT)")
     before, train = (
         file.read_bytes(),
         f"train --data {file} --recipe handcrafted --simulate 5 {QUIET} --out {tmp_path}/run",

@@ -54,7 +54,7 @@ class LSTMWeights(NamedTuple):
     recurrent: Tensor  # [K, 2, H, 4H]
     bias: Tensor  # [K, 2, 1, 4H]
 
-    def split(self) -> list["LSTMWeights"]:
+    def split(self) -> list[LSTMWeights]:
         """One set of weights per LSTM."""
         return [LSTMWeights(*parts) for parts in zip(*(weight.split(1) for weight in self), strict=True)]
 

@@ -45,7 +45,7 @@ class Tokenizer:
                 num_threads=1,
                 minloglevel=2,
             )
-        except (RuntimeError, ValueError):
+        except RuntimeError, ValueError:
             enough = _FIXED_PIECES + len(symbols) + len({" ", *"".join(texts)})
             if size >= enough:
                 raise

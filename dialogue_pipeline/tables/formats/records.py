@@ -6,6 +6,9 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+lazy import pyarrow
+lazy from pyarrow.parquet import ParquetFile
+
 from dialogue_pipeline.core import InputError
 from dialogue_pipeline.files.reading import parse_json, read_bytes, too_deep
 from dialogue_pipeline.tables.cell_text import cell_text
@@ -35,11 +38,8 @@ def read_json_lines(path: Path, settings: Settings) -> Sheet:
 
 
 def read_parquet(path: Path, settings: Settings) -> Sheet:
-    import pyarrow
-    import pyarrow.parquet
-
     try:
-        file = pyarrow.parquet.ParquetFile(path)
+        file = ParquetFile(path)
         rows = chain.from_iterable(_as_written(batch).to_pylist() for batch in file.iter_batches())
         return of_records(str(path), enumerate(rows, 1))
     except (pyarrow.ArrowException, OSError) as error:
@@ -104,8 +104,6 @@ def _used_up(rows: list[Any]) -> Iterator[Any]:
 
 def _as_written(batch: Any) -> Any:
     """A 32-bit 4.7 would otherwise become 4.69999980926514."""
-    import pyarrow
-
     for position, field in enumerate(batch.schema):
         if pyarrow.types.is_float32(field.type):
             batch = batch.set_column(position, field.name, batch[position].cast("string").cast("float64"))

@@ -4,8 +4,11 @@ import re
 import sqlite3
 from collections.abc import Callable, Iterable
 from contextlib import closing
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+
+lazy import sqlalchemy  # a SQLite file does without this extra
 
 from dialogue_pipeline.core import InputError
 from dialogue_pipeline.files.urls import HIDDEN, PASSWORD_VARIABLE, with_password, without_secrets_of
@@ -37,10 +40,8 @@ def read_url(url: str, settings: Settings) -> Sheet:
         return read_file(Path(file[1]), settings)
     if url.startswith(("http://", "https://")):
         raise InputError(f"{url}: a table is not fetched from the web. Download it, and name the file.")
-    try:
-        import sqlalchemy
-    except ImportError:
-        raise InputError("A database URL needs the extra sql: pip install 'dialogue-pipeline[sql]'.") from None
+    if find_spec("sqlalchemy") is None:
+        raise InputError("A database URL needs the extra sql: pip install 'dialogue-pipeline[sql]'.")
     try:
         with _engine(url).connect() as connection:
             inspector = sqlalchemy.inspect(connection)
@@ -59,8 +60,6 @@ def read_url(url: str, settings: Settings) -> Sheet:
 
 
 def _engine(url: str) -> Any:
-    import sqlalchemy
-
     address = sqlalchemy.make_url(re.sub("^postgres://", "postgresql://", with_password(url)))
     if address.get_backend_name() != "postgresql":
         return sqlalchemy.create_engine(address, poolclass=sqlalchemy.NullPool)

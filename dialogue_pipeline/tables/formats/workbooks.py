@@ -36,7 +36,7 @@ class Page(NamedTuple):
 def blaming(path: Path) -> Iterator[None]:
     try:
         yield
-    except (InputError, KeyboardInterrupt, MemoryError):
+    except InputError, KeyboardInterrupt, MemoryError:
         raise
     except BaseException as error:  # zip, zlib, XML and each reader have their own kinds, and Rust's is no Exception
         raise InputError(f"{path}: not a whole {path.suffix} workbook ({error}). Save it again.") from None

@@ -60,7 +60,7 @@ def _page(book: CalamineWorkbook, title: str, archive: ZipFile, part: str, forma
         marks = _Marks(xml, formats)
     if marks.height > MAX_LINES or marks.width > MAX_WIDTH or marks.height * marks.width > _MOST_CELLS:
         corner = f"row {marks.height:,} and column {get_column_letter(marks.width)}"
-        return Page([], set(), set(), (), f"it has values as far as {corner}. Delete those that are not the table's.")
+        return Page([], set(), set(), (), f"it has values as far as {corner}. Copy the table to a sheet of its own.")
     sheet = book.get_sheet_by_name(title, load_merged_cells=True)
     rows, problem = sheet.to_python(skip_empty_area=False), ""
     for row, column in marks.formulas:

@@ -118,7 +118,7 @@ def test_mixed_precision(name, accelerator, precision, corpus):
     fitter.fit(model, datamodule=data)
     assert fitter.callback_metrics["train/loss"].isfinite()
     fitter.test(model, datamodule=data, verbose=False)
-    assert not all(map(torch.equal, untrained, model.parameters()))
+    assert not all(map(torch.equal, untrained, model.parameters(), strict=True))
 
     model, batch = model.to(fitter.strategy.root_device).eval(), list(data.examples(corpus.split("train")[:6]))
     with torch.no_grad():

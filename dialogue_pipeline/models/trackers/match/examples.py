@@ -5,7 +5,7 @@ Shapes: T turns, S slots, C candidates (one plausible value of one slot in one t
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
-from typing import Final, NamedTuple, TypeVar
+from typing import Final, NamedTuple
 
 import numpy as np
 
@@ -59,9 +59,6 @@ class Labels(NamedTuple):
     roles: np.ndarray
     requests: np.ndarray
     intents: np.ndarray
-
-
-Arrays = TypeVar("Arrays", Inputs, Labels)
 
 
 def to_inputs(turns: Sequence[Evidence], slots: Sequence[str], number: Numbering) -> Inputs:
@@ -124,5 +121,5 @@ def to_example(
     return to_inputs(turns, slots, number), labels
 
 
-def joined(parts: Sequence[Arrays]) -> Arrays:
+def joined[Arrays: (Inputs, Labels)](parts: Sequence[Arrays]) -> Arrays:
     return type(parts[0])(*map(np.concatenate, zip(*parts, strict=True)))
