@@ -1,5 +1,7 @@
 """Showing how a table was read, so that a user can tell whether to trust it."""
 
+from itertools import islice
+
 from dialogue_pipeline.cli.tables import print_table
 from dialogue_pipeline.core import HIGHEST, LOWEST, Act, Domain, Say, Slot, Wish
 from dialogue_pipeline.language.gauges import NO_UNIT
@@ -34,7 +36,7 @@ def show_table(description: Description, table: Grid) -> bytes:
         kind = (column.type or "text") + f" ({slot.notation})" * bool(slot.notation)
         unit = "" if slot.unit == NO_UNIT else " ".join(slot.unit.replace("{}", " ").split())
         known = cells.filled().sum()
-        sentence = "" if column.role == "keep" else _sentence(slot, domain)
+        sentence = "" if column.role == "keep" else _sentence(slot, cells, domain)
         rows.append([heading, role, kind, unit, f"{known:,}", _examples(slot, cells, domain), sentence])
     print_table(["column", "role", "type", "unit", "filled", "values", "for example"], rows)
     for line in remarks:
@@ -51,10 +53,11 @@ def _examples(slot: Slot, cells: Cells, domain: Domain) -> str:
     return " | ".join(cell[:_LONGEST_CELL] for cell in cells.known[:_EXAMPLES])
 
 
-def _sentence(slot: Slot, domain: Domain) -> str:
+def _sentence(slot: Slot, cells: Cells, domain: Domain) -> str:
     """What a reply says about the first row that has this fact."""
     table, name_slot = domain.database, domain.ontology.name_slot
-    key = next((key for key in table.search({}) if slot.name in table.get(key)), None)
+    empty = max(0, int(cells.filled().argmax()) - (len(cells) - len(table)))  # some rows may have been left out
+    key = next((key for key in islice(table.search({}), empty, None) if slot.name in table.get(key)), None)
     if key is None:
         return ""
     row = table.get(key)

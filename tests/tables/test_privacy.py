@@ -131,6 +131,6 @@ def test_a_workbook_that_unpacks_very_large_is_refused_unread(tmp_path, monkeypa
     with zipfile.ZipFile(content) as small, zipfile.ZipFile(tmp_path / "inns.xlsx", "w", zipfile.ZIP_DEFLATED) as large:
         for name in small.namelist():
             large.writestr(name, small.read(name).replace(b"Alder", b"Alder" * 6_000_000))
-    monkeypatch.setattr(openpyxl, "load_workbook", None)
+    monkeypatch.setattr("dialogue_pipeline.tables.formats.xlsx.CalamineWorkbook", None)
     with pytest.raises(dp.InputError, match=r"inns\.xlsx unpacks to 30 MB.*Save the sheet as CSV"):
         load_domain(tmp_path / "inns.xlsx")

@@ -1,4 +1,4 @@
-"""xlsx. Calamine reads the values. What is hidden, the number formats and the formulas are taken from the XML."""
+"""xlsx. Calamine reads the values. What is hidden, the number formats, merged cells and formulas are in the XML."""
 
 import io
 import posixpath
@@ -9,8 +9,8 @@ from xml.etree import ElementTree
 from xml.parsers import expat
 from zipfile import ZipFile
 
-from openpyxl.styles.numbers import BUILTIN_FORMATS
-from openpyxl.utils.cell import column_index_from_string, get_column_letter
+from xlrd import cellname, colname
+from xlrd.formatting import std_format_strings
 from python_calamine import CalamineWorkbook
 
 from dialogue_pipeline.files.reading import read_bytes
@@ -19,6 +19,8 @@ from dialogue_pipeline.tables.formats.workbooks import Page, blaming, table_amon
 from dialogue_pipeline.tables.sheets import MAX_LINES, MAX_WIDTH, Settings, Sheet
 
 _LEAST_EXTENT = 0.5  # a height in points, or a width in characters, under which nothing can be read
+_COLUMNS = {colname(position): position for position in range(MAX_WIDTH)}
+_DIGITS = "0123456789"
 _MOST_CELLS = 40_000_000  # up to the last row and column with a value, all of which Calamine holds
 
 
@@ -49,7 +51,7 @@ def _number_formats(archive: ZipFile) -> dict[str, str]:
     if "xl/styles.xml" not in archive.namelist():
         return {}
     styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
-    codes = {str(number): code for number, code in BUILTIN_FORMATS.items() if number}
+    codes = {str(number): code for number, code in std_format_strings.items() if number}
     codes |= {own.get("numFmtId", ""): own.get("formatCode", "") for own in styles.iterfind("{*}numFmts/{*}numFmt")}
     used = (codes.get(style.get("numFmtId", ""), "General") for style in styles.iterfind("{*}cellXfs/{*}xf"))
     return {str(number): code for number, code in enumerate(used) if code.casefold() != "general"}
@@ -59,22 +61,20 @@ def _page(book: CalamineWorkbook, title: str, archive: ZipFile, part: str, forma
     with archive.open(part) as xml:
         marks = _Marks(xml, formats)
     if marks.height > MAX_LINES or marks.width > MAX_WIDTH or marks.height * marks.width > _MOST_CELLS:
-        corner = f"row {marks.height:,} and column {get_column_letter(marks.width)}"
+        corner = f"row {marks.height:,} and column {colname(marks.width - 1)}{' or beyond' * (marks.width > MAX_WIDTH)}"
         return Page([], set(), set(), (), f"it has values as far as {corner}. Copy the table to a sheet of its own.")
-    sheet = book.get_sheet_by_name(title, load_merged_cells=True)
-    rows, problem = sheet.to_python(skip_empty_area=False), ""
+    rows, problem = book.get_sheet_by_name(title, load_merged_cells=False).to_python(skip_empty_area=False), ""
     for row, column in marks.formulas:
         is_seen = row not in marks.hidden_rows and column not in marks.hidden_columns
         if is_seen and not problem and not (row < len(rows) and column < len(rows[row]) and rows[row][column] != ""):
             problem = (
-                f"the formula in {get_column_letter(column + 1)}{row + 1} has never been calculated. "
+                f"the formula in {cellname(row, column)} has never been calculated. "
                 "Open the workbook in a spreadsheet program, and save it."
             )
     for row, column, form in marks.formatted:
         if row < len(rows) and column < len(rows[row]):
             rows[row][column] = shown(rows[row][column], form)
-    merged = [(top, bottom, left, right) for (top, left), (bottom, right) in sheet.merged_cell_ranges or ()]
-    return Page(rows, marks.hidden_rows, marks.hidden_columns, merged, problem)
+    return Page(rows, marks.hidden_rows, marks.hidden_columns, marks.merged, problem)
 
 
 class _Marks:
@@ -91,6 +91,7 @@ class _Marks:
         self.hidden_columns: set[int] = set()
         self.formatted: list[tuple[int, int, str]] = []
         self.formulas: list[tuple[int, int]] = []
+        self.merged: list[tuple[int, int, int, int]] = []
         self.height = self.width = 0
         self._formats, self._row, self._column = formats, -1, -1
         self._cell: dict[str, str] = {}
@@ -103,7 +104,7 @@ class _Marks:
             name = name.partition(":")[2]
         if name == "c":
             place, self._cell = given.get("r"), given
-            self._column = column_index_from_string(place.rstrip("0123456789")) - 1 if place else self._column + 1
+            self._column = _COLUMNS.get(place.rstrip(_DIGITS), MAX_WIDTH) if place else self._column + 1
         elif name in ("v", "is"):
             self.height = self._row + 1
             if self._column >= self.width:
@@ -116,8 +117,16 @@ class _Marks:
                 self.hidden_rows.add(self._row)
         elif name == "f" and self._cell.get("t", "n") == "n":
             self.formulas.append((self._row, self._column))
+        elif name == "mergeCell" and ":" in given["ref"]:
+            (top, left), (bottom, right) = map(_row_and_column, given["ref"].split(":"))
+            self.merged.append((top, bottom, left, min(right, MAX_WIDTH - 1)))
         elif name == "col" and _is_hidden(given, "width"):
             self.hidden_columns.update(range(int(given["min"]) - 1, min(int(given["max"]), MAX_WIDTH)))
+
+
+def _row_and_column(place: str) -> tuple[int, int]:
+    letters = place.rstrip(_DIGITS)
+    return int(place.removeprefix(letters)) - 1, _COLUMNS.get(letters, MAX_WIDTH)
 
 
 def _is_hidden(given: dict[str, str], extent: str) -> bool:
