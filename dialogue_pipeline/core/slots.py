@@ -68,7 +68,7 @@ class Kind:
         """
         return slot
 
-    def tidy(self, cell: str) -> str:
+    def tidy(self, cell: str, slot: Slot) -> str:
         """The cell as it is to be stored."""
         return cell
 

@@ -9,22 +9,22 @@ from dialogue_pipeline.core import Intent
 from dialogue_pipeline.language.cues import is_range, limit_in_time
 
 HOUR = 60
-_NOON, _MIDNIGHT = 12 * HOUR, 24 * HOUR
+NOON, _MIDNIGHT = 12 * HOUR, 24 * HOUR
 _LATEST = 30 * HOUR  # a timetable counts on past midnight, to 24:43 or 26:10
-_FIRST_MORNING_HOUR = 7  # "after 6" is said of the evening, and "after 7" more often of the morning
+FIRST_MORNING_HOUR = 7  # "after 6" is said of the evening, and "after 7" more often of the morning
 
 PARTS_OF_THE_DAY = {
-    "morning": (0, _NOON - 1),
-    "afternoon": (_NOON, 18 * HOUR - 1),
+    "morning": (0, NOON - 1),
+    "afternoon": (NOON, 18 * HOUR - 1),
     "evening": (17 * HOUR, _MIDNIGHT - 1),
     "night": (18 * HOUR, _MIDNIGHT - 1),
 }
-_NAMED = {"noon": _NOON, "midday": _NOON, "midnight": _MIDNIGHT}
+_NAMED = {"noon": NOON, "midday": NOON, "midnight": _MIDNIGHT}
 _OFFSETS = {"half": 30, "quarter": 15}
 
 _TIME = re.compile(
     r"""(?<![\w.:/$£€])(?:(?:12[ ])?(?P<named>noon|midday|midnight)|
-    (?:(?:a[ ])?(?P<offset>half|quarter|\d\d?(?=[ ]past))[ ](?P<direction>past|to)[ ])?
+    (?:(?:a[ ])?(?P<offset>half|quarter|\d\d?(?=[ ]past)|(?<=at[ ])\d\d?)[ ](?P<direction>past|to)[ ])?
     (?P<hour>\d\d?)(?:(?P<mark>[:.h]|[ ]|(?=\d\d\b))(?P<minute>[0-5]\d)(?::[0-5]\d(?:\.\d+)?)?)?(?![\d:/]|[.,]\d)
     (?P<oclock>[ ]?oclock)?
     (?:[ ]?(?P<half>[ap])\.?[ ]?m\b\.?|[ ](?:in[ ]the|this|at)[ ](?P<part>morning|afternoon|evening|night))?
@@ -33,9 +33,9 @@ _TIME = re.compile(
 )
 _PART = re.compile(r"(?<!good )\b(?:(?:the )?(morning|afternoon|evening)s?|(?:at |to)(night))\b")
 _BEFORE_AN_HOUR = re.compile(r"\b(?:after|before|by|until|till) $")
-_AFTER_AN_HOUR = re.compile(r"$| ?[,.?!]| (?:and|or|on|please|to|from|today|tomorrow)\b")
+_AFTER_AN_HOUR = re.compile(r"$| ?[,.?!]| (?:and|or|on|please|to|from|today|tonight|tomorrow)\b")
 _AROUND_CELL = re.compile(
-    r"^t(?=\d\d:)|(?<=\d\d) ?(?:h|hrs?)$| ?\(?\+\d(?: days?)?\)?$|(?<=:\d\d) \d\d? [a-z]{3}$"
+    r"^t(?=\d\d:)|(?<=\d\d) ?(?:h|hrs?)$| (?:gmt|utc|bst|ces?t|[ecmp][sd]?t)$| ?\(?\+\d(?: days?)?\)?$|(?<=:\d\d) \d\d? [a-z]{3}$"
 )  # T01:10, 0110 hrs, 01:10 +1, 01:10 22 Mar
 
 
@@ -63,27 +63,42 @@ def read_time(cell: str) -> int | None:
 
 
 def find_times(text: str) -> Iterator[Stretch]:
-    """Those of a message. A bare hour counts only in a range, or where it ends a clause such as "after 6"."""
-    found = list(_TIME.finditer(text))
-    times = {match: _stretch(match, _minutes(match)) for match in found if _is_time(match)}
+    """Those of a message. A bare hour counts in a range, where it ends a clause such as "after 6", or at a part of
+    the day, which then tells only whether it is am or pm: "this evening at 8".
+    """
+    found, parts = list(_TIME.finditer(text)), list(_PART.finditer(text))
+    times = {match: _stretch(match, _minutes(match)) for match in found if _is_time(match, bool(parts))}
     for first, last in pairwise(found):
         if (until := times.get(last)) and until.is_sure and is_range(text, first.start(), first.end(), last.start()):
-            minutes = _minutes(first)
-            if minutes is not None and not _has_half(first) and minutes + _NOON <= until.first and _has_half(last):
-                minutes += _NOON  # "6 to 8 pm"
-            times[first], times[last] = _stretch(first, minutes, Intent.AT_LEAST), until._replace(role=Intent.AT_MOST)
+            times[first], times[last] = _range(first, last, until)
+    for part in parts:
+        start, end = PARTS_OF_THE_DAY[part[1] or part[2]]
+        if any(match.start() <= part.start() < match.end() for match in times):
+            continue
+        hours = {match: time for match, time in times.items() if time and not _has_half(match) and not parts[1:]}
+        within = {match: time.first % NOON + NOON * (start > 0) for match, time in hours.items()}
+        for match, minutes in within.items() if all(start <= minutes <= end for minutes in within.values()) else ():
+            times[match] = hours.pop(match)._replace(first=minutes, last=minutes, is_sure=True)
+        if hours or not within:
+            yield Stretch(*part.span(), start, end)
     yield from filter(None, times.values())
-    for part in _PART.finditer(text):
-        if not any(match.start() <= part.start() < match.end() for match in times):
-            yield Stretch(*part.span(), *PARTS_OF_THE_DAY[part[1] or part[2]])
+
+
+def _range(first: re.Match[str], last: re.Match[str], until: Stretch) -> tuple[Stretch | None, Stretch]:
+    """The start of "6 to 8 pm" is pm too, and "10pm to 2am" ends on the next day."""
+    minutes = _minutes(first)
+    if minutes is not None and not _has_half(first) and minutes + NOON <= until.first and _has_half(last):
+        minutes += NOON
+    end = until.first + _MIDNIGHT * (minutes is not None and until.first < min(minutes, _LATEST - _MIDNIGHT))
+    return _stretch(first, minutes, Intent.AT_LEAST), until._replace(first=end, last=end, role=Intent.AT_MOST)
 
 
 def _stretch(match: re.Match[str], minutes: int | None, role: str | None = None) -> Stretch | None:
     if minutes is None:
         return None
     is_sure = bool(role) or _is_unmistakable(match)
-    if not (role or match["mark"] or _has_half(match)) and HOUR <= minutes < _FIRST_MORNING_HOUR * HOUR:
-        minutes += _NOON
+    if not (role or match["mark"] or _has_half(match)) and HOUR <= minutes < FIRST_MORNING_HOUR * HOUR:
+        minutes += NOON
     return Stretch(*match.span(), minutes, minutes, role or limit_in_time(match.string, match.start()), is_sure)
 
 
@@ -95,12 +110,13 @@ def _is_unmistakable(match: re.Match[str]) -> bool:
     return bool(_has_half(match) or match["mark"] == ":" or match["offset"] or match["oclock"])
 
 
-def _is_time(match: re.Match[str]) -> bool:
+def _is_time(match: re.Match[str], has_part_of_day: bool) -> bool:
     """A recogniser writes "20 45". 9.50 is more often a price."""
     if _is_unmistakable(match) or match["mark"] == " ":
         return True
     text = match.string
-    return bool(_BEFORE_AN_HOUR.search(text, 0, match.start()) and _AFTER_AN_HOUR.match(text, match.end()))
+    is_at = has_part_of_day and text[: match.start()].split()[-1:] == ["at"]
+    return bool((is_at or _BEFORE_AN_HOUR.search(text, 0, match.start())) and _AFTER_AN_HOUR.match(text, match.end()))
 
 
 def _minutes(match: re.Match[str]) -> int | None:

@@ -66,10 +66,13 @@ def any_value_spans(sentence: Sequence[str]) -> Iterator[tuple[int, int]]:
 
 # Bounds
 
-_LESS = "under|below|beneath|before|(?:less|fewer|cheaper|lower|shorter|smaller|lighter|earlier|quicker|faster) than"
+_LESS = (
+    "under|below|beneath|before"
+    "|(?:less|fewer|cheaper|lower|shorter|smaller|narrower|nearer|closer|lighter|earlier|quicker|faster) than"
+)
 _MORE = (
     "over|above|after|beyond|exceed|exceeding|exceeds|in excess of"
-    "|(?:more|higher|greater|longer|bigger|better|larger|heavier|later|dearer) than"
+    "|(?:more|higher|greater|longer|bigger|better|larger|taller|wider|further|heavier|later|dearer) than"
 )
 _NO = rf"{_NOT}(?: (?:be|go|cost|pay|spend|want|to|anything|it|have))*"
 _BEFORE = {
@@ -105,8 +108,8 @@ _RANGE = re.compile(rf" ?(?:{_THROUGH}) ?")
 _RANGE_BETWEEN = re.compile(r" (?:[^\W\d]+ )?(?:and|&) ")  # the word may be a unit: "between 3 stars and 5"
 _BETWEEN = re.compile(r"\bbetween (?:the )?$")
 _IN_TIME = {
+    Intent.AT_LEAST: re.compile(rf"\b(?:from|since|{_NOT}(?: \w+){{0,2}} (?:until|till)) (?:the |about |around )?$"),
     Intent.AT_MOST: re.compile(r"\b(?:by|until|till) (?:the |about |around )?$"),
-    Intent.AT_LEAST: re.compile(r"\b(?:from|since) (?:the |about |around )?$"),
 }
 
 

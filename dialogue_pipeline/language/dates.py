@@ -60,6 +60,8 @@ _RELATIVE = re.compile(
     |(?P<coming>weekend|{SAID_WEEKDAY.replace(" ", "[ ]")}))\b""",
     re.VERBOSE,
 )
+_COUNTED_FROM = re.compile(rf"\b(?P<count>\d{{1,3}}|a) (?P<unit>{_UNIT})s? (?:from|on) $")  # "a week on Friday"
+_YEARS_AHEAD = 15  # of a year in two digits: tables tell of the distant past far more often than of the future
 _LONGEST_WAIT = 8  # years, for a 29th of February
 
 
@@ -105,15 +107,19 @@ def find_dates(text: str, today: date, extent: tuple[date, date], notation: str)
     for span, written in _all_written(text, notation):
         add(span, _in_its_year(written, today, extent), is_sure=written.month is not None)
     for match in _RELATIVE.finditer(text):
-        add(match.span(), _relative(match, today))
+        start, (first, last) = match.start(), _relative(match, today)
+        if first == last and (counted := _COUNTED_FROM.search(text, 0, start)):
+            start, first = counted.start(), first + _length(counted["count"], counted["unit"])
+            last = first
+        add((start, match.end()), (first, last))
     for match in _DAYS_OF_A_MONTH.finditer(text):
         if until := next((other for other in found if is_range(text, *match.span(), other.start)), None):
             end = date.fromordinal(until.first)
             add(match.span(), Written(None, end.month, int(match[1])).days(end.year))
     found.sort()
-    for place, (first, last) in enumerate(pairwise(found[:])):
-        if is_range(text, first.start, first.end, last.start):
-            found[place : place + 2] = first._replace(role=Intent.AT_LEAST), last._replace(role=Intent.AT_MOST)
+    for place, (low, high) in enumerate(pairwise(found[:])):
+        if is_range(text, low.start, low.end, high.start):
+            found[place : place + 2] = low._replace(role=Intent.AT_LEAST), high._replace(role=Intent.AT_MOST)
     return found
 
 
@@ -137,10 +143,15 @@ def _written(match: re.Match[str], notation: str) -> Written:
         day, month = (parts["other"], parts["one"]) if notation == MONTH_FIRST else (parts["one"], parts["other"])
     year = parts["year"] or parts.get("short") or parts.get("last")
     return Written(
-        _NAMES.convertyear(int(year)) if year else None,
+        _full_year(int(year)) if year else None,
         int(month) if month and month.isdigit() else _NAMES.month(month or ""),
         int(day) if day else None,
     )
+
+
+def _full_year(year: int) -> int:
+    latest = date.today().year + _YEARS_AHEAD
+    return year if year > 99 else latest - (latest - year) % 100
 
 
 def _in_its_year(written: Written, today: date, extent: tuple[date, date]) -> tuple[date, date] | None:
@@ -156,14 +167,18 @@ def _in_its_year(written: Written, today: date, extent: tuple[date, date]) -> tu
     return next((days for days in past if days[0] <= latest), None)
 
 
+def _length(count: str, unit: str) -> relativedelta:
+    return relativedelta(**{f"{unit}s": 1 if count == "a" else int(count)})  # type: ignore[arg-type]
+
+
 def _relative(match: re.Match[str], today: date) -> tuple[date, date]:
     """ "Friday" may be today. "Next Friday" is the first one after today."""
     if match["named"] or match["this_day"]:
         day = today + timedelta(_DAYS_AWAY.get(match["named"], 0))
         return day, day
     if count := match["ahead"] or match["ago"]:
-        steps = (1 if count == "a" else int(count)) * (1 if match["ahead"] else -1)
-        day = today + relativedelta(**{f"{match['ahead_in'] or match['ago_in']}s": steps})  # type: ignore[arg-type]
+        length = _length(count, match["ahead_in"] or match["ago_in"])
+        day = today + length if match["ahead"] else today - length
         return day, day
     period, step = match["period"] or match["coming"], _STEPS.get(match["step"], 0)
     monday = today - timedelta(today.weekday()) + timedelta(weeks=step)

@@ -102,4 +102,4 @@ def _usual_words(label: str) -> list[str]:
 
 @lru_cache(maxsize=1024)
 def singular(plural: str) -> str:
-    return inflection.singularize(plural)
+    return inflection.singularize(plural) if plural.endswith("s") else plural  # India is no plural of indium

@@ -60,6 +60,8 @@ class Gauge:
         """None for a cell that cannot be compared with the rest, such as one in another currency or per week."""
         if quantity.rate not in ("", self._rate) or (quantity.rate.isdigit() and self.measured == MONEY):
             return None
+        if self.unit and self.unit.name == "mile" and quantity.spelling.replace(" ", "") == "{}m":  # or metres
+            return None
         if (number := self.in_own_unit(quantity)) is not None or (number := self.without_unit(quantity)) is not None:
             return number
         number, unit, _ = quantity.amounts[0]
@@ -117,7 +119,9 @@ def best_unit(cells: Collection[str], heading: str, notation: str = "") -> tuple
     sample = islice(cells, 0, None, len(cells) // _UNIT_SAMPLE + 1)
     quantities = [quantity for cell in sample if (quantity := read_cell(cell, notation))]
     spellings = Counter(quantity.spelling for quantity in quantities)
-    stated = [spelling for spelling, _ in spellings.most_common(_UNITS_TRIED) if spelling != NO_UNIT]
+    rates = Counter(quantity.rate for quantity in quantities)
+    usual = (q.spelling for q in quantities if not q.rate or 2 * rates[q.rate] >= len(quantities))
+    stated = [spelling for spelling, _ in Counter(usual).most_common(_UNITS_TRIED) if spelling != NO_UNIT]
 
     def readable(unit: str) -> int:
         return sum(gauge(unit, heading).of_cell(quantity) is not None for quantity in quantities)
@@ -131,15 +135,19 @@ def settled_unit(cells: Collection[str], heading: str, notation: str) -> str:
         return headed
     best, spellings = best_unit(cells, heading, notation)
     unit = gauge(best, heading).unit
-    if not spellings[NO_UNIT] or unit is None or unit.dimension in (MONEY, PER_CENT, ""):
+    if not spellings[NO_UNIT] or unit is None or unit.dimension == MONEY or unit.name in heading:
         return best
-    if 2 * spellings[NO_UNIT] > spellings.total():
+    if 2 * spellings[NO_UNIT] > spellings.total() and unit.dimension != PER_CENT:
         return NO_UNIT
     units = {gauge(spelling, heading).unit for spelling in spellings}
-    if sum(other is not None and other.dimension == unit.dimension for other in units) > 1:
-        for cell in cells:
-            if (quantity := read_cell(cell, notation)) and quantity.amounts[0].is_bare and quantity.amounts[0].number:
-                raise CellError(cell, "has no unit, and the others have several", f"unit: {best.format('').strip()}")
+    has_several = unit.dimension and sum(other is not None and other.dimension == unit.dimension for other in units) > 1
+    for cell in cells if has_several or unit.dimension == PER_CENT else ():
+        quantity = read_cell(cell, notation)
+        number = quantity.amounts[0].number if quantity and quantity.amounts[0].is_bare else 0
+        if number and (has_several or abs(number) < 1):  # 0.15 may be 15%
+            raise CellError(
+                cell, "has no unit, and may not be in that of the others", f"unit: {best.format('').strip()}"
+            )
     return best
 
 

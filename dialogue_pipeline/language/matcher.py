@@ -83,9 +83,11 @@ class Matcher:
 
     def find(self, sentence: Sentence, today: date, spoken: bool = False) -> list[Match]:
         """The best match of each value at each place."""
-        matches = [Match(*mention) for mention in self._phrasebook.find(sentence.words)]
+        quantities = self._quantities(sentence, today)
+        named = (Match(*mention) for mention in self._phrasebook.find(sentence.words))
+        matches = [match for match in named if not any(_is_part_of(match, quantity) for quantity in quantities)]
         taken = {position for match in matches for position in range(match.start, match.end)}
-        matches += self._quantities(sentence, today, matches)
+        matches += _beside_names(quantities, matches)
         for guess in self._guesses(sentence.words, spoken) if self._near else ():
             same_value = (match for match in matches if (match.slot, match.value) == (guess.slot, guess.value))
             if not any(_overlap(match, guess) for match in same_value):
@@ -93,28 +95,15 @@ class Matcher:
                 matches.append(guess._replace(kind="inside") if is_inside else guess)
         return matches
 
-    def _quantities(self, sentence: Sentence, today: date, named: list[Match]) -> list[Match]:
-        """From left to right. One is "inside" where it is part of a name, of a longer quantity, or another slot's."""
-        found = [
+    def _quantities(self, sentence: Sentence, today: date) -> list[Match]:
+        """From left to right."""
+        found = (
             match
             for slot, find in self._finders.items()
             for quantity in find(sentence.text, today)
             for match in _matches_of(quantity, slot, "number" if slot in self._scales else "exact", sentence)
-            if not any((n.slot, n.value) == (slot, match.value) and _overlap(n, match) for n in named)
-        ]
-
-        def is_inside(match: Match) -> bool:
-            length = match.end - match.start
-            if any(_overlap(match, other) and other.end - other.start >= length for other in named):
-                return True
-            rivals = (other for other in found if other.slot != match.slot and _overlap(match, other))
-            return any(
-                (other.is_sure, other.end - other.start) > (match.is_sure, length) and other.kind == match.kind
-                for other in rivals
-            )
-
-        found.sort(key=lambda match: match.start)
-        return [match._replace(kind="inside") if is_inside(match) else match for match in found]
+        )
+        return sorted(found, key=lambda match: match.start)
 
     def _guesses(self, sentence: Sequence[str], spoken: bool) -> list[Match]:
         """Phrases with their words corrected, what single words point to, and two words that should be one."""
@@ -155,6 +144,27 @@ class Matcher:
 
 def _overlap(one: Match, other: Match) -> bool:
     return one.start < other.end and other.start < one.end
+
+
+def _is_part_of(named: Match, quantity: Match) -> bool:
+    """The "first" of "the twenty-first of March" is no extreme, and the 1500 of "1500 cc" no car's name."""
+    is_within = quantity.start <= named.start and named.end <= quantity.end and named.value != LABEL
+    is_shorter = named.end - named.start < quantity.end - quantity.start
+    return is_within and bool(quantity.is_sure or quantity.role) and (is_shorter or named.value.isdigit())
+
+
+def _beside_names(quantities: list[Match], named: list[Match]) -> list[Match]:
+    """A quantity is "inside" where it is part of a name or of a longer quantity, or has another slot's unit."""
+    new = [q for q in quantities if not any((n.slot, n.value) == (q.slot, q.value) and _overlap(n, q) for n in named)]
+
+    def is_inside(match: Match) -> bool:
+        length = match.end - match.start
+        if any(_overlap(match, other) and other.end - other.start >= length for other in named):
+            return True
+        rivals = (other for other in new if other.slot != match.slot and other.kind == match.kind)
+        return any(_overlap(match, r) and (r.is_sure, r.end - r.start) > (match.is_sure, length) for r in rivals)
+
+    return [match._replace(kind="inside") if is_inside(match) else match for match in new]
 
 
 def _matches_of(found: Found, slot: str, kind: str, sentence: Sentence) -> Iterator[Match]:

@@ -10,7 +10,8 @@ LEAD_IN = "OK, "
 LONGEST_WORD = 20  # characters, on average: a limit in words can then be applied before a text is split
 LETTER = re.compile(r"[^\W\d]")
 
-_IGNORED = re.compile("['`\u2018\u2019\u02bc\u0300-\u036f]")  # apostrophes and accents
+# Apostrophes and accents, but not the feet of 5'10.
+_IGNORED = re.compile(r"[`\u2018\u02bc\u0300-\u036f]|['\u2019](?!(?<=\d.)\d\d?(?!\d))")
 WORD = re.compile(
     rf"(?:(?<![^\s(])-)?{DIGITS}"  # a number with its sign
     r"|[^\W\d_]{1,2}[-*](?![\w*-])"  # a grade such as "B-"

@@ -3,6 +3,7 @@
 It reads text whose numbers are in digits. `sentences.in_digits` makes that from words.
 """
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -55,9 +56,9 @@ _PART = re.compile(
     rf"""(?P<sign>(?<![^\s(])-|\bminus[ ])?
     (?P<currency>(?<![^\W\d])(?:{_CURRENCY})\.?[ ]?)?
     (?P<amount>(?(currency)(?P<inner_sign>-)?|(?<![\w.]))(?:
-        (?:(?P<whole>\d{{1,15}})[ ])?(?P<above>\d\d?)(?:\u2044|/(?=[2348][ ]?(?:{_UNIT}){_END}))(?P<below>[1-9]\d?)
+        (?:(?P<share>{_one_of(filter(None, _SHARES))})[ ])?an?(?=[ ](?:{_MULTIPLIER}|{_UNIT}){_END})
+        | (?:(?P<whole>\d{{1,15}})[ ])?(?P<above>\d\d?)(?:\u2044|/(?=[2348][ ]?(?:{_UNIT}){_END}))(?P<below>[1-9]\d?)
         | (?P<digits>(?>{NUMBER}))(?!(?:st|nd|rd|th)\b)(?P<exponent>e-\d\d?)?
-        | (?:(?P<share>{_one_of(filter(None, _SHARES))})[ ])?an?(?=[ ](?:{_MULTIPLIER}|{_UNIT}){_END})
     )(?P<half>{_HALF})?)
     (?:[ ]?(?P<multiplier>{_MULTIPLIER})\b)?
     (?P<tail>[ -]?(?!(?:{_CURRENCY})\d)(?P<unit>{_UNIT})(?:(?<!\w)|{_END}))?(?P<later_half>{_HALF})?""",
@@ -69,6 +70,7 @@ _RATE = (
     rf"{_SCORE}|(?: ?/ ?| per )(?:\d+ ?)?[^\W\d]\w*|(?: an?| each) (?:{_PERIOD})\b| ?(?:pp|pppn|pn|pcm|pw|pa|each)\b"
 )
 _RATES = re.compile(f"(?:{_RATE})+", re.IGNORECASE)
+_AFTER_A_REST = re.compile(r"$| ?[,.?!]| (?:or|at|please|max|tops|long|tall|high)\b")  # of "1 hour 20"
 _JOINT = re.compile(r",? ?(?:and )?")
 
 _APPROXIMATELY = r"from|starting (?:at|from)|up to|about|around|approx\.?|approximately|circa|ca?\.|~|pt(?=\d)"
@@ -79,6 +81,8 @@ _CELL_END = re.compile(
     rf"(?P<word> ?(?:{_OWN_WORD}(?: {_OWN_WORD})??|[★*]))??\.?(?P<rate>{_RATES.pattern}|{_FROM_A_PLACE})?[+*.]?",
     re.IGNORECASE,
 )
+_SAID_TWICE = re.compile(r"([^()]*\d[^()]*?) ?\((\d[^()]*)\)")  # "600 ft (180 m)"
+_ROUNDING = 0.1
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)[ '\u2019](?=\d{3}(?!\d))")
 _NO_CENTS = re.compile(r"(?<=\d)(?:[,.]-|/-)(?!\d)")
 _ACCOUNTING = re.compile(r"(\W? ?)\((\W? ?[\d.,]+ ?\W?)\)")  # brackets stand for a minus
@@ -93,7 +97,7 @@ class Amount(NamedTuple):
 
 
 class Quantity(NamedTuple):
-    """Characters `start` up to `end` of a text, of which `digits` is the span of the number.
+    """Characters `start` up to `end` of a text, of which `digits` spans the number, with a unit only if more follows.
 
     Attributes:
         amounts: What it may mean, the likeliest first. "5 pounds" is money or a weight, and "2m" has three readings.
@@ -121,7 +125,9 @@ def find_quantities(text: str, notation: str = "") -> tuple[Quantity, ...]:
         position = part.end()
         if quantity := _quantity(part, notation):
             rates = _RATES.match(text, quantity.end)
-            found.append(quantity._replace(end=rates.end()) if rates else quantity)
+            found.append(
+                quantity._replace(end=rates.end(), digits=(quantity.digits[0], rates.end())) if rates else quantity
+            )
             position = found[-1].end
     for place, (low, high) in enumerate(pairwise(found[:])):
         if is_range(text, low.start, low.end, high.start):
@@ -136,6 +142,9 @@ def read_cell(cell: str, notation: str = "") -> Quantity | None:
         return Quantity(0, 0, (0, 0), (Amount(0.0, is_bare=True),))
     if clock := CLOCK_DURATION.fullmatch(text):
         return _clock_duration(clock, notation)
+    if twice := _SAID_TWICE.fullmatch(text):
+        first, again = read_cell(twice[1], notation), read_cell(twice[2], notation)
+        return first if first and again and _is_same_in_another_unit(first, again) else None
     qualifier = _QUALIFIER.match(text)
     part = _PART.match(text := text[qualifier.end() if qualifier else 0 :])
     quantity = part and _quantity(part, notation)
@@ -149,6 +158,12 @@ def read_cell(cell: str, notation: str = "") -> Quantity | None:
         own = Unit("", " ".join(map(singular, word.casefold().split())))
         quantity = quantity._replace(amounts=(Amount(quantity.amounts[0].number, own),), spelling=f"{{}}{word}")
     return quantity._replace(spelling=quantity.spelling + rate, rate=_rate(rate)) if rate else quantity
+
+
+def _is_same_in_another_unit(first: Quantity, again: Quantity) -> bool:
+    (number, unit, _), (other, other_unit, _) = first.amounts[0], again.amounts[0]
+    converted = convert(other, other_unit, unit) if unit and other_unit else None
+    return converted is not None and math.isclose(number, converted, rel_tol=_ROUNDING)
 
 
 def _plain_cell(cell: str) -> str:
@@ -183,7 +198,7 @@ def _quantity(part: re.Match[str], notation: str) -> Quantity | None:
     if not amounts:
         return None
     sign = -1 if part["sign"] or part["inner_sign"] else 1
-    first, end = part, part.end("multiplier" if part["multiplier"] else "amount")
+    first, end = part, max(part.end(name) for name in ("amount", "multiplier", "later_half"))
     while longer := _with_subunit(amounts, part, notation):
         amounts, part = longer
         end = part.end("amount")
@@ -227,21 +242,26 @@ def _with_subunit(
     amounts: tuple[Amount, ...], part: re.Match[str], notation: str
 ) -> tuple[tuple[Amount, ...], re.Match[str]] | None:
     """ "2 h" together with the "30 min" that follows it, and that part."""
-    large = next((amount for amount in amounts if amount.unit and amount.unit.name in SUBUNITS), None)
-    if large is None or large.unit is None:
-        return None
-    text, small = part.string, Unit(large.unit.dimension, SUBUNITS[large.unit.name])
-    joint = _JOINT.match(text, part.end())
+    text = part.string
+    joint = _JOINT.match(text, part.end()) if part["unit"] or part["multiplier"] in UNITS else None
     # The rest is cut off, since a number cannot otherwise begin in the middle of a word.
     after = _PART.match(" " * joint.end() + text[joint.end() :], joint.end()) if joint else None
-    if after is None or (number := _number(after, notation)) is None:
+    if joint is None or after is None or (number := _number(after, notation)) is None:
         return None
     meanings = tuple(_amounts(number, after))
-    is_bare_rest = meanings == (Amount(number, is_bare=True),) and after.start() == part.end()  # "1h30"
-    one = convert(1, large.unit, small) or 0
-    if number < one and (is_bare_rest or Amount(number, small) in meanings):
-        return (Amount(large.number * one + number, small),), after
-    return None
+    is_attached = not joint[0] or (joint[0] == " " and _AFTER_A_REST.match(text, after.end()))
+    is_bare_rest = is_attached and meanings == (Amount(number, is_bare=True),)
+
+    def joined(large: float, unit: Unit) -> Iterator[Amount]:
+        if unit.name in SUBUNITS:
+            small = Unit(unit.dimension, SUBUNITS[unit.name])
+            if (is_bare_rest or Amount(number, small) in meanings) and number < (one := convert(1, unit, small) or 0):
+                yield Amount(large * one + number, small)
+        elif unit.dimension == MONEY and is_bare_rest and len(after["amount"]) == 2:  # "two dollars fifty"
+            yield Amount(large + number / 100, unit)
+
+    whole = tuple(amount for large, unit, _ in amounts if unit for amount in joined(large, unit))
+    return (whole, after) if whole else None
 
 
 def _range(low: Quantity, high: Quantity) -> tuple[Quantity, Quantity]:

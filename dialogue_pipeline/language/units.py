@@ -58,8 +58,8 @@ _SPELLINGS = {
         "millimeter": "mm, millimetre, millimeter",
         "mile": "mi, mile",
         "yard": "yd, yard",
-        "foot": "ft, foot, feet, '",
-        "inch": "in, inch, inches, \", ''",
+        "foot": "ft, foot, feet, ', \u2019",
+        "inch": "in, inch, inches, \", \u201d, ''",
     },
     "area": {
         "meter**2": "m2, sqm, sq m, square metre, square meter",
@@ -107,6 +107,7 @@ SUBUNITS = {
     "day": "hour",
     "hour": "minute",
     "minute": "second",
+    "meter": "centimeter",
     "foot": "inch",
     "pound": "ounce",
     "kilogram": "gram",

@@ -14,8 +14,9 @@ from dialogue_pipeline.core import TEXT, Kind
 from dialogue_pipeline.files.urls import is_url
 from dialogue_pipeline.language.everyday import singular
 from dialogue_pipeline.language.kinds import KINDS
+from dialogue_pipeline.language.kinds.weekday import CLOSED
 from dialogue_pipeline.language.normalise import LETTER, mean_length, share_with
-from dialogue_pipeline.language.units import measured_by
+from dialogue_pipeline.language.units import DURATION, measured_by
 from dialogue_pipeline.tables.grids import Grid
 
 Role = Literal["name", "search", "ask", "keep", "ignore"]
@@ -93,7 +94,7 @@ class Profile:
         if timedelta in self._types:
             return KINDS["number"]
         stated = Counter({cell: count for cell, count in self.sample.items() if cell not in _NO_VALUE}) or self.sample
-        is_fact = _FACT.search(self.label) or self._is_coordinates
+        is_fact = self.is_fact or self._is_coordinates
         possible = (kind for kind in KINDS.values() if kind.binary or kind is PROSE or not is_fact)
         return next((kind for kind in possible if kind.fits(self.label, stated)), TEXT)
 
@@ -101,14 +102,20 @@ class Profile:
         """Users search by short values that tell rows apart, and ask about the rest, but for a program's own keys."""
         if not kind.binary and (_ID.search(self.label) or self._is_coordinates or self._counts_rows):
             return "keep"
-        if (self.distinct == 1 and self.known == len(self.cells) > 1) or _FACT.search(self.label) or kind is PROSE:
+        if (self.distinct == 1 and self.known == len(self.cells) > 1) or self.is_fact or kind is PROSE:
             return "ask"
         if kind is not TEXT:
-            return "search"
+            return "ask" if kind is KINDS["weekday"] and CLOSED.search(self.label) else "search"
         is_short = mean_length(self.sample) <= _LONGEST_VALUE and not share_with(_LINK, self.sample)
         repeats, is_wordy = self.distinct <= _MOSTLY_DISTINCT * self.known, share_with(_CODE, self.sample) < _MOST_CODES
         is_filled = self.known >= _LEAST_FILLED * len(self.cells)
         return "search" if is_short and is_filled and (repeats or is_wordy) else "ask"
+
+    @property
+    def is_fact(self) -> bool:
+        """By its heading. "Phone weight" is about a phone, and is no phone number."""
+        measured = measured_by(self.label.rpartition(" ")[2])
+        return bool(_FACT.search(self.label)) and measured in (None, DURATION)
 
     @property
     def reads_as_names(self) -> bool:
@@ -147,7 +154,7 @@ def find_name(table: Grid, profiles: Mapping[str, Profile]) -> str | None:
         lambda column: is_about_row(column, _NAMING),  # "Name", or "Hotel" and "Hotel name" in hotels.csv
         lambda column: _NAMING.search(column.label) and not _OTHER_PARTY.search(column.label),
         lambda column: column.label in _THINGS and column.kind in (TEXT, PROSE),
-        lambda column: column.reads_as_names and not (_FACT.search(column.label) or _is_a_place(column)),
+        lambda column: column.reads_as_names and not (column.is_fact or _is_a_place(column)),
         lambda column: _NAMING.search(column.label) and column.reads_as_names,
         lambda column: column.label in ("address", "street address") and column.known == len(column.cells),
         lambda column: is_about_row(column, _LABELLING) and not _LABELLING.fullmatch(column.label),  # "trainID"

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from dialogue_pipeline.core import TEXT, CellError, Domain, InputError, Kind, Ontology, Slot
+from dialogue_pipeline.core import TEXT, CellError, Domain, InputError, Ontology, Slot
 from dialogue_pipeline.files.reading import no_garbage_collection
 from dialogue_pipeline.language.gauges import NO_UNIT, as_unit
 from dialogue_pipeline.language.kinds import KINDS
@@ -129,15 +129,15 @@ def with_rows(ontology: Ontology, headings: Mapping[str, str], table: Grid) -> L
         if name == ontology.name_slot and ontology.named_after:
             columns[name] = _made_names(ontology, headings, table)
         elif name in headings:
-            columns[name] = _tidied(table.columns[headings[name]], ontology[name].kind)
+            columns[name] = _tidied(table.columns[headings[name]], ontology[name])
     database = Database.of_columns(columns, ontology)
     unread = {heading: _unread(table.columns[heading], ontology[name], database) for name, heading in headings.items()}
     unused = [heading for heading in table.columns if heading not in headings.values()]
     return Loaded(Domain(ontology, database), remarks_on(table, unused, unread))
 
 
-def _tidied(cells: Cells, kind: Kind) -> Cells:
-    tidy = cells.texts if kind is TEXT else list(map(kind.tidy, cells.texts))
+def _tidied(cells: Cells, slot: Slot) -> Cells:
+    tidy = cells.texts if slot.kind is TEXT else [slot.kind.tidy(text, slot) for text in cells.texts]
     return cells if tidy == cells.texts else cells.respelled(tidy)
 
 
@@ -145,7 +145,7 @@ def _unread(cells: Cells, slot: Slot, database: Database) -> list[str]:
     """The cells, as the table has them, that tidying has emptied or that have no value."""
     odd = set(database.unread(slot.name)) if slot.kind is not TEXT and slot.role == "search" else set()
     odd |= {""} if slot.kind.binary else set()
-    return [cell for cell in cells.known if slot.kind.tidy(cell) in odd] if odd else []
+    return [cell for cell in cells.known if slot.kind.tidy(cell, slot) in odd] if odd else []
 
 
 def _made_names(ontology: Ontology, headings: Mapping[str, str], table: Grid) -> Cells:

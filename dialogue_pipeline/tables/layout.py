@@ -13,6 +13,7 @@ from dialogue_pipeline.tables.sheets import Sheet, no_rows
 
 _SUMMING = r"(?:grand |sub[ -]?)?totals?|sum|average|avg|mean|median|count"
 _TOTAL_FIRST = re.compile(rf"(?:{_SUMMING})\b")
+_SURELY_A_TOTAL = re.compile(r"(?:grand |sub[ -]?)total|total (?:due|amount|cost|price)")
 _LABELLED_WITHIN = 3  # columns from the left
 _LONGEST_LABEL = 40  # characters
 _LINES_SEARCHED = 50  # for the header
@@ -91,7 +92,7 @@ def _lone_cells(sheet: Sheet, rows: np.ndarray, widths: np.ndarray, columns: int
 def _totals(sheet: Sheet, rows: np.ndarray) -> Iterator[int]:
     """Lines that are labelled as totals and hold only numbers. A petrol station named Total has more than that.
 
-    Such a line also lacks a cell that every row has, or else holds the sum or the mean of a column.
+    A line labelled just Total also lacks a cell that every row has, or else holds the sum or the mean of a column.
     """
     is_labelled = np.zeros(len(sheet.lines), bool)
     for column in sheet.columns[:_LABELLED_WITHIN]:
@@ -104,7 +105,11 @@ def _totals(sheet: Sheet, rows: np.ndarray) -> Iterator[int]:
         label, *rest = filter(None, line)
         if _is_label(label) and all(map(read_cell, rest)):
             has_gap = any(full and not cell for full, cell in zip(is_full, line, strict=True))
-            if has_gap or (row == rows[-1] and any(_sums(column, row, others) for column in sheet.columns)):
+            if (
+                has_gap
+                or _SURELY_A_TOTAL.match(label.casefold())
+                or (row == rows[-1] and any(_sums(column, row, others) for column in sheet.columns))
+            ):
                 yield row
 
 

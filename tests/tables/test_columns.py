@@ -75,6 +75,11 @@ def test_a_yes_or_no_that_is_neither_is_unknown(tmp_path, caplog):
     assert (slot.kind.name, values) == ("yes-no", ["yes", "no", "", "yes"]) and '"TBC" (row 4)' in caplog.text
 
 
+@pytest.mark.parametrize(("cells", "values"), [("✓|x", "yes|no"), ("Yes|X", "yes|no"), ("x|no", "yes|no")])
+def test_an_x_is_a_cross_beside_a_tick(cells, values, tmp_path):
+    assert column_of(tmp_path, "Parking", cells.split("|"))[1] == values.split("|")
+
+
 def test_a_town_and_its_state_are_no_list(tmp_path):
     assert column_of(tmp_path, "Seat", ["Boston, MA", "Salem, MA", "Austin, TX", "Waco, TX"] * 3)[0].kind.name == "text"
 

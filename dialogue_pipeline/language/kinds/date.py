@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from datetime import date
-from functools import lru_cache
+from functools import lru_cache, partial
 from random import Random
 from typing import ClassVar
 
@@ -37,7 +37,7 @@ class Date(Scale):
 
     def fits(self, label: str, cells: Counter[str]) -> bool:
         """Digits alone are a date only under a heading that says so."""
-        tidy = self.tidy if "date" in label.split() else str
+        tidy = partial(self.tidy, slot=Slot(label)) if "date" in label.split() else str
         readable = sum(uses for cell, uses in cells.items() if any(read_date(tidy(cell), n) for n in self.notations))
         return readable >= _LEAST_READABLE * cells.total()
 
@@ -59,7 +59,7 @@ class Date(Scale):
             raise CellError(doubtful or "", "could have its day or its month first, and no date shows which", *settings)
         return replace(slot, notation=next(iter(shown)))
 
-    def tidy(self, cell: str) -> str:
+    def tidy(self, cell: str, slot: Slot) -> str:
         """46082, which a spreadsheet writes for a date that has lost its format, and 20270301 are no use in a reply."""
         if _SERIAL.fullmatch(cell):
             return self.write(_SERIAL_ZERO + int(float(cell)))

@@ -31,7 +31,7 @@ from dialogue_pipeline.language.quantities import (
     Quantity,
     find_quantities,
 )
-from dialogue_pipeline.language.units import MONEY, is_elapsed, measured_by, prepare_to_convert
+from dialogue_pipeline.language.units import DURATION, MONEY, is_elapsed, measured_by, prepare_to_convert
 
 _VALUE = re.compile(r"-?\d{1,15}(?:\.\d+)?")
 _LEADING_ZERO = re.compile(r"0\d+")
@@ -39,6 +39,7 @@ _LONG_CODE = re.compile(r"\d{9,}")  # as many digits as a phone number has
 _LEAST_READABLE = 0.7  # the rest may say "on request"
 _LEAST_READABLE_IN_A_UNIT = 0.5  # a known unit is a surer sign
 _NUMBER_OF = re.compile(r"^(?:number|num|no) (?:of )?(?=\w+s$)")
+_UNITLESS = re.compile(r"\b(rating|score|year)\b")
 _NEXT_WORD = re.compile(r" ?([a-z]+)")
 # Nouns that can stand for one another after a number. They are model-written.
 _COUNTED = [
@@ -111,6 +112,7 @@ class Number(Scale):
     def finder(self, slot: Slot) -> Finder:
         column = gauge(slot.unit, slot.name)
         own_words = words(f"{slot.unit} {slot.say.partition('{}')[2]}")
+        is_unitless = bool(own_words or _UNITLESS.search(slot.label))
         has_negatives = any(value.startswith("-") for value in slot.values)  # otherwise a dash is only a dash
         if column.unit:
             prepare_to_convert(column.unit)
@@ -119,9 +121,12 @@ class Number(Scale):
             for quantity in find_quantities(text, COMMA if slot.notation == COMMA else ""):
                 following = _NEXT_WORD.match(text, quantity.end)
                 number = column.in_own_unit(quantity)
-                is_sure = number is not None or bool(following and following[1] in own_words)
+                # 500m is metres sooner than minutes.
+                is_sure = (number is not None and not _is_second_choice(quantity, column)) or bool(
+                    following and following[1] in own_words
+                )
                 if number is None and not (following and _counts_something_else(following[1], own_words)):
-                    number = _in_no_known_unit(quantity, column, bool(own_words))
+                    number = _in_no_known_unit(quantity, column, is_unitless)
                 if number is not None:
                     value = write_number(number if has_negatives else abs(number))
                     yield Found(*quantity.digits, value, role=quantity.role, is_sure=is_sure)
@@ -138,9 +143,14 @@ class Number(Scale):
         return 10.0 ** math.floor(math.log10(spread)) / random.choice((1, 1, 2) if may_halve else (1,))
 
 
-def _in_no_known_unit(quantity: Quantity, column: Gauge, has_own_words: bool) -> float | None:
+def _is_second_choice(quantity: Quantity, column: Gauge) -> bool:
+    likeliest = quantity.amounts[0].unit
+    return bool(column.unit and likeliest and column.unit.dimension == DURATION != likeliest.dimension)
+
+
+def _in_no_known_unit(quantity: Quantity, column: Gauge, is_unitless: bool) -> float | None:
     """The number where the quantity or the column has no unit. "£100" may be a price then, but not a count of stars."""
-    if (number := column.without_unit(quantity)) is not None or column.unit or has_own_words:
+    if (number := column.without_unit(quantity)) is not None or column.unit or is_unitless:
         return number
     fitting = (
         amount for amount in quantity.amounts if amount.unit and column.measured in (None, amount.unit.dimension)

@@ -3,15 +3,15 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import date
 from random import Random
 from typing import ClassVar
 
 from msgspec.structs import replace
 
-from dialogue_pipeline.core import HIGHEST, LOWEST, Finder, Found, Scale, Slot
-from dialogue_pipeline.language.clock import HOUR, PARTS_OF_THE_DAY, find_times, read_time
+from dialogue_pipeline.core import HIGHEST, LOWEST, CellError, Finder, Found, Scale, Slot
+from dialogue_pipeline.language.clock import FIRST_MORNING_HOUR, HOUR, NOON, PARTS_OF_THE_DAY, find_times, read_time
 from dialogue_pipeline.language.everyday import event_words
 from dialogue_pipeline.language.units import is_elapsed
 
@@ -19,12 +19,16 @@ _LEAST_READABLE = 0.7  # the rest may say "on request"
 _CLOCK = re.compile(r"t?\d\d?:\d\d|.*(?:[ap]\.? ?m\.?|noon|midday|midnight)$")
 _UNMISTAKABLE = re.compile(r"\d\d:|.*[a-z]")  # 3:45 alone may as well be the length of a song
 _WITHOUT_COLON = re.compile(r"\d\d?[.h]\d\d|\d{3,4}")
+_UNMARKED = re.compile(r"(\d\d?)[:.]\d\d(?::\d\d)?")
+_HAS_HALF = re.compile(r"[ap]\.? ?m", re.IGNORECASE)
+_PM_BEFORE = {"daytime": FIRST_MORNING_HOUR, "pm": 12}  # by notation, the hour up to which such a cell is pm
 _TIMED = re.compile(r"\btime\b|^(departs|arrives|leaves|opens|closes|departure|arrival)$")
 
 
 class Time(Scale):
     name = "time"
     precedence = 30  # "6 pm" is also a number with a unit
+    notations = "24-hour", *_PM_BEFORE
     extremes: ClassVar = {LOWEST: ("earliest", "first"), HIGHEST: ("latest", "last")}
     ends = ("at or after", "after"), ("at or before", "before")
 
@@ -39,8 +43,25 @@ class Time(Scale):
         readable = sum(cells[cell] for cell in times if _CLOCK.match(cell))
         return readable >= _LEAST_READABLE * cells.total() and (is_timed or any(map(_UNMISTAKABLE.match, times)))
 
+    def settled(self, slot: Slot, cells: Collection[str]) -> Slot:
+        """1:30 is at night only where other cells show a 24-hour clock. 7:30 is in doubt too beside "8 pm"."""
+        unmarked = {cell: int(found[1]) for cell in cells if (found := _UNMARKED.fullmatch(cell))}
+        if slot.notation or any(hour > 12 or cell.startswith("0") for cell, hour in unmarked.items()):
+            return slot
+        is_mixed = any(map(_HAS_HALF.search, cells))
+        if doubtful := [cell for cell, hour in unmarked.items() if hour < (12 if is_mixed else FIRST_MORNING_HOUR)]:
+            raise CellError(doubtful[0], "could be am or pm", *(f"notation: {way}" for way in self.notations))
+        return slot
+
     def place(self, cell: str, slot: Slot) -> float | None:
-        return read_time(unicodedata.normalize("NFKC", cell).casefold())
+        minutes = read_time(unicodedata.normalize("NFKC", cell).casefold())
+        if (
+            minutes is not None
+            and HOUR <= minutes < HOUR * _PM_BEFORE.get(slot.notation, 0)
+            and _UNMARKED.fullmatch(cell)
+        ):
+            return minutes + NOON
+        return minutes
 
     def read(self, value: str) -> float | None:
         return read_time(value)

@@ -2,16 +2,18 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 
 from msgspec.structs import replace
 
-from dialogue_pipeline.core import NO, YES, Kind, Slot
+from dialogue_pipeline.core import NO, YES, CellError, Kind, Slot
 
 _TRUTH = {
-    **dict.fromkeys(("yes", "y", "true", "t", "1", "1.0", "x", "✓", "✔"), YES),
-    **dict.fromkeys(("no", "n", "false", "f", "0", "0.0", "✗"), NO),
+    **dict.fromkeys(("yes", "y", "true", "t", "1", "1.0", "x", "✓", "✔", "✅"), YES),
+    **dict.fromkeys(("no", "n", "false", "f", "0", "0.0", "✗", "✘", "❌"), NO),
 }
 _ALONE_NO_ANSWER = {"1"}, {"0"}, {"1.0"}, {"0.0"}, {"t"}, {"f"}
+_X_FOR_NO = "x for no"
 
 # These words are model-written.
 _ALIASES = {
@@ -31,15 +33,26 @@ class YesNo(Kind):
     precedence = 40  # a column of 0 and 1 is not one of numbers
     implicit = (YES, NO)
     binary = True
+    notations = "x for yes", _X_FOR_NO
 
     def fits(self, label: str, cells: Counter[str]) -> bool:
         return cells.keys() <= _TRUTH.keys() and cells.keys() not in _ALONE_NO_ANSWER
 
-    def tidy(self, cell: str) -> str:
-        return _TRUTH.get(cell.casefold(), "")
+    def settled(self, slot: Slot, cells: Collection[str]) -> Slot:
+        """An x ticks a box, but beside a tick or a yes it is a cross."""
+        crosses = [cell for cell in cells if cell.casefold() == "x"]
+        others = {_TRUTH.get(cell.casefold()) for cell in cells if cell not in crosses}
+        if slot.notation or not crosses or YES not in others:
+            return slot
+        if NO in others:
+            raise CellError(crosses[0], "could be a yes or a no", *(f"notation: {way}" for way in self.notations))
+        return replace(slot, notation=_X_FOR_NO)
+
+    def tidy(self, cell: str, slot: Slot) -> str:
+        return NO if slot.notation == _X_FOR_NO and cell.casefold() == "x" else _TRUTH.get(cell.casefold(), "")
 
     def values(self, cell: str, slot: Slot) -> list[str]:
-        return [_TRUTH[cell.casefold()]] if cell.casefold() in _TRUTH else []
+        return [answer] if (answer := self.tidy(cell, slot)) else []
 
     def worded(self, slot: Slot) -> Slot:
         """It is called by the thing that it is about: "Pets allowed" is pets."""

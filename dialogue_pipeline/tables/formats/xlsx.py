@@ -9,9 +9,9 @@ from xml.etree import ElementTree
 from xml.parsers import expat
 from zipfile import ZipFile
 
+from python_calamine import CalamineWorkbook
 from xlrd import cellname, colname
 from xlrd.formatting import std_format_strings
-from python_calamine import CalamineWorkbook
 
 from dialogue_pipeline.files.reading import read_bytes
 from dialogue_pipeline.tables.formats.number_formats import shown

@@ -19,7 +19,7 @@ FORMS = {
 }
 
 
-@given(st.dates(date(2000, 1, 1), date(2060, 12, 31)), st.sampled_from(list(FORMS)), st.data())
+@given(st.dates(date(1975, 1, 1), date(2040, 12, 31)), st.sampled_from(list(FORMS)), st.data())
 def test_a_date_reads_back_however_it_is_written(day, notation, data):
     slot, value = dp.Slot("start", "search", DATE, notation=notation), day.isoformat()
     written = day.strftime(data.draw(st.sampled_from(FORMS[notation])))
@@ -34,6 +34,7 @@ def test_a_date_reads_back_however_it_is_written(day, notation, data):
         ("03/04/2027|13/04/2027", "2027-04-03|2027-04-13"),
         ("03/04/2027|04/13/2027", "2027-03-04|2027-04-13"),
         ("1/1/2027|2/2/2027|3 March 2027|TBC|May 2027", "2027-01-01|2027-02-02|2027-03-03||2027-05-01"),
+        ("15/03/65|02/11/29", "1965-03-15|2029-11-02"),
         ("46447|20270302", "2027-03-01|2027-03-02"),
         ("2027-02-28|2027-03-01|2027-03-02|2027-02-30", "2027-02-28|2027-03-01|2027-03-02|"),
     ],
@@ -62,6 +63,8 @@ FAIRS = "Name,Date\nAsh,2027-01-07\nBox,2027-01-09\nCob,2027-01-15\nDen,2027-02-
         ("this weekend", "box"),
         ("next week", "cob"),
         ("in nine days", "cob"),
+        ("a week on Friday", "cob"),
+        ("three days from today", "box"),
         ("next month", "den"),
         ("in May", "elm"),
         ("on the tenth of May", "elm"),
@@ -118,7 +121,7 @@ def test_weekdays_read_back(days, separator, letters):
     assert dp.Slot("day", "search", WEEKDAY).values_of(cell) == [day.lower() for day in sorted(days)]
 
 
-CLASSES = "Name,Days\nAsh,Mon-Fri\nBox,weekends\nCob,TuTh\nDen,daily\nElm,Sat to Mon\n"
+CLASSES = "Name,Days\nAsh,M-F\nBox,weekends\nCob,TTh\nDen,daily\nElm,Sat to Mon\n"
 
 
 @pytest.mark.parametrize(
@@ -129,12 +132,24 @@ CLASSES = "Name,Days\nAsh,Mon-Fri\nBox,weekends\nCob,TuTh\nDen,daily\nElm,Sat to
         ("next Fri", "ash den"),
         ("on 10 January", "box den elm"),
         ("at the weekend", "box den elm"),
+        ("Tuesday to Wednesday", "ash cob den"),
+        ("after Friday", "box den elm"),
         ("on a weekday", "ash cob den elm"),
         ("not on Tuesday", "box elm"),
     ],
 )
 def test_a_wish_for_a_weekday(said, names, tmp_path):
     assert found(agent_for(saved(tmp_path, CLASSES)), said) == names.split()
+
+
+def test_a_day_off_is_not_searched_as_a_day_on(tmp_path):
+    assert column_of(tmp_path, "Weekly off", ["Monday", "Friday"])[0].role == "ask"
+
+
+def test_an_ordinal_in_a_date_is_no_extreme(tmp_path):
+    assert agent_for(saved(tmp_path, FAIRS)).start().say("the twenty-first of March").state.goals == {
+        "date": "2027-03-21"
+    }
 
 
 def test_a_day_without_rows_is_no_match(tmp_path):

@@ -42,6 +42,11 @@ COLUMNS = [
     ("Kilometers driven", "171|72000", "{} kilometers", "171|72000"),
     ("Cost per hour", "5|6", "{}", "5|6"),
     ("Distance", "5 km from centre|400 m from centre|2 km from centre", "{} km from centre", "5|0.4|2"),
+    ("Seats", "2|5|7|170 Nm", "{}", "2|5|7|"),
+    ("Engine", "1200 cc|1400 cc|1600 cc|1390 cc / 1598 cc", "{} cc", "1200|1400|1600|"),
+    ("Drop", "600 ft (180 m)|20 ft|30 ft|40 ft (90 m)", "{} ft", "600|20|30|"),
+    ("Distance (miles)", "2|3|4|5m", "{} miles", "2|3|4|"),
+    ("Phone weight", "174 g|0.2 kg|180 g", "{} g", "174|200|180"),
     ("price_usd", "5|6.5", "{} usd", "5|6.5"),
     ("Revenue (millions)", "333.1|2 billion|7", "{} millions", "333.1|2000|7"),
 ]
@@ -67,6 +72,10 @@ def test_what_only_has_digits_in_it_is_no_quantity(cells, tmp_path):
         ("Mileage", "45.000 km|120.500 km", "notation: decimal comma", "45000|120500"),
         ("Price", "1.299 €|1.349 €", "notation: decimal point", "1.299|1.349"),
         ("Price", "£1,200|£900|£9,50", "notation: decimal point", "1200|900|9.5"),
+        ("Discount", "10%|20%|0.15", "unit: %", "10|20|0.15"),
+        ("Opens", "11:45|12:30|1:30", "notation: daytime", "11:45|12:30|13:30"),
+        ("Starts", "6:00 pm|7:30|8:15 pm", "notation: pm", "18:00|19:30|20:15"),
+        ("Parking", "yes|no|x", "notation: x for no", "yes|no|no"),
         ("Duration", "3:45|4:30", "notation: m:ss", "3.75|4.5"),
         ("Weight", "900|1 kg|500 g|20 g", "unit: g", "900|1000|500|20"),
     ],
@@ -112,6 +121,10 @@ Den,$1.2m,40 km,200 min,5
         ("less than two hours", "ash box"),
         ("an hour and a half", "box"),
         ("1h30 or less", "ash box"),
+        ("an hour and a half at most", "ash box"),
+        ("under 1 hour 31", "ash box"),
+        ("three quarters of an hour or less", "ash"),
+        ("within 500m", "ash"),
         ("1 to 2 hours", "box cob"),
         ("2 hours and 30 minutes or more", "den"),
         ("at least four stars", "cob den"),
@@ -121,6 +134,25 @@ Den,$1.2m,40 km,200 min,5
 )
 def test_a_wish_goes_to_the_column_of_its_unit(said, names, tmp_path):
     assert found(agent_for(saved(tmp_path, JOBS)), said) == names.split()
+
+
+SHRUBS = "Name,Height,Price,Rating\nAsh,170 cm,$2.25,3\n180,179 cm,$2.75,4\nCob,190 cm,$9,5\n"
+
+
+@pytest.mark.parametrize(
+    ("said", "names"),
+    [
+        ("under 5'10\"", ["ash"]),
+        ("under 5 foot 10", ["ash"]),
+        ("under 1m80", ["ash", "180"]),
+        ("taller than 180 cm", ["cob"]),
+        ("under two dollars fifty", ["ash"]),
+        ("rated 4 out of 5 or better", ["180", "cob"]),
+        ("under €4", None),
+    ],
+)
+def test_a_quantity_of_several_words_is_read_whole(said, names, tmp_path):
+    assert found(agent_for(saved(tmp_path, SHRUBS)), said) == names
 
 
 @pytest.mark.parametrize("said", ["under 30 euros", "under 3 kg"])
