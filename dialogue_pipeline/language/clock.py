@@ -35,8 +35,10 @@ _PART = re.compile(r"(?<!good )\b(?:(?:the )?(morning|afternoon|evening)s?|(?:at
 _BEFORE_AN_HOUR = re.compile(r"\b(?:after|before|by|until|till) $")
 _AFTER_AN_HOUR = re.compile(r"$| ?[,.?!]| (?:and|or|on|please|to|from|today|tonight|tomorrow)\b")
 _AROUND_CELL = re.compile(
-    r"^t(?=\d\d:)|(?<=\d\d) ?(?:h|hrs?)$| (?:gmt|utc|bst|ces?t|[ecmp][sd]?t)$| ?\(?\+\d(?: days?)?\)?$|(?<=:\d\d) \d\d? [a-z]{3}$"
-)  # T01:10, 0110 hrs, 01:10 +1, 01:10 22 Mar
+    r"^t(?=\d\d:)|(?<=\d\d) ?(?:h|hrs?)$"  # T01:10, 0110 hrs
+    r"| (?:gmt|utc|bst|ces?t|[ecmp][sd]?t)$"  # a time zone
+    r"| ?\(?\+\d(?: days?)?\)?$|(?<=:\d\d) \d\d? [a-z]{3}$"  # a later day: 01:10 +1, 01:10 22 Mar
+)
 
 
 class Stretch(NamedTuple):

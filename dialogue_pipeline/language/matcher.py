@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
 from datetime import date
 from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ _ONE_SLIP = 0.9  # the similarity of a word with one wrong letter, however short
 _COMMON = frozenset(Path(__file__).with_name("common_words.txt").read_text("utf-8").partition("\n")[2].split())
 _ENDING = re.compile(r"(?<=\w{3})(?:s|ed|ing|ly)$")
 _MOST_MEANINGS = 6  # a word that is part of more values than this points to none of them
+_MOST_QUANTITIES = 16  # of one slot: nobody names more, and each is compared with all the others
 _SEARCHED_WHOLE = 2000  # in a larger lexicon, near words must share their first letter
 
 
@@ -100,7 +102,7 @@ class Matcher:
         found = (
             match
             for slot, find in self._finders.items()
-            for quantity in find(sentence.text, today)
+            for quantity in islice(find(sentence.text, today), _MOST_QUANTITIES)
             for match in _matches_of(quantity, slot, "number" if slot in self._scales else "exact", sentence)
         )
         return sorted(found, key=lambda match: match.start)

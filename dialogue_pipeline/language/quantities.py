@@ -82,7 +82,8 @@ _CELL_END = re.compile(
     re.IGNORECASE,
 )
 _SAID_TWICE = re.compile(r"([^()]*\d[^()]*?) ?\((\d[^()]*)\)")  # "600 ft (180 m)"
-_ROUNDING = 0.1
+_ROUNDING = 0.1  # how far apart those two may be
+_LONGEST_CELL = 100  # characters: a longer one is no single quantity
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)[ '\u2019](?=\d{3}(?!\d))")
 _NO_CENTS = re.compile(r"(?<=\d)(?:[,.]-|/-)(?!\d)")
 _ACCOUNTING = re.compile(r"(\W? ?)\((\W? ?[\d.,]+ ?\W?)\)")  # brackets stand for a minus
@@ -137,6 +138,8 @@ def find_quantities(text: str, notation: str = "") -> tuple[Quantity, ...]:
 
 def read_cell(cell: str, notation: str = "") -> Quantity | None:
     """The one quantity that the whole cell is, if it is one. A word or two after a bare number count as its unit."""
+    if len(cell) > _LONGEST_CELL:
+        return None
     text = _plain_cell(cell)
     if FREE.fullmatch(text):
         return Quantity(0, 0, (0, 0), (Amount(0.0, is_bare=True),))

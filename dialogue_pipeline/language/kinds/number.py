@@ -33,7 +33,7 @@ from dialogue_pipeline.language.quantities import (
 )
 from dialogue_pipeline.language.units import DURATION, MONEY, is_elapsed, measured_by, prepare_to_convert
 
-_VALUE = re.compile(r"-?\d{1,15}(?:\.\d+)?")
+_VALUE = re.compile(r"-?\d{1,50}(?:\.\d+)?")
 _LEADING_ZERO = re.compile(r"0\d+")
 _LONG_CODE = re.compile(r"\d{9,}")  # as many digits as a phone number has
 _LEAST_READABLE = 0.7  # the rest may say "on request"

@@ -6,8 +6,10 @@ from hypothesis import strategies as st
 
 import dialogue_pipeline as dp
 from dialogue_pipeline.language.kinds.number import KIND
+from dialogue_pipeline.language.matcher import Matcher
 from dialogue_pipeline.language.numbers import COMMA
 from dialogue_pipeline.language.quantities import read_cell
+from dialogue_pipeline.language.sentences import Sentence
 from tests.asking import TODAY, agent_for, column_of, found, saved
 
 COLUMNS = [
@@ -158,6 +160,11 @@ def test_a_quantity_of_several_words_is_read_whole(said, names, tmp_path):
 @pytest.mark.parametrize("said", ["under 30 euros", "under 3 kg"])
 def test_a_unit_that_no_column_has_goes_to_none(said, tmp_path):
     assert found(agent_for(saved(tmp_path, JOBS)), said) is None
+
+
+def test_the_work_on_a_message_of_numbers_is_bounded(tmp_path):
+    matcher = Matcher(dp.load_domain(saved(tmp_path, JOBS)).ontology)
+    assert len(matcher.find(Sentence("1 " * 1000), TODAY)) == len(matcher.find(Sentence("1 " * 100), TODAY))
 
 
 WRAPPINGS = st.sampled_from(["{}", "£{}", "{} €", "CHF {}", "{}kg", "{} min", "{} GB", "{}%", "${} per night"])
