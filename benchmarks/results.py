@@ -283,6 +283,14 @@ def speed() -> Rows:
 _INTERFACES = "`dp.load` (s)", "`chat` greets (s)", "`say` (ms)", "in 60 turns (ms)", "HTTP (ms)"
 
 
+def reading() -> Rows:
+    yield ["", "read (s)", "peak memory (MB)", "search, median (ms)", "slowest (ms)"]
+    for name, of in read(".", "reading").items():
+        count, suffix = name.removeprefix("products-").split(".")
+        if isinstance(of, dict):  # otherwise it was refused
+            yield [f"{int(count):,} rows, `{suffix}`", *map(str, of.values())]
+
+
 def _interfaces(of: Any) -> list[str]:
     return [
         f"{figure:.2f}" for figure in (of["load"], of["greeting"], *(of[k]["median"] for k in ("say", "long", "http")))
@@ -337,6 +345,7 @@ if __name__ == "__main__":
     measure("corrupted", "parts.py", "corrupted")
     measure("answers", "parts.py", "answers", *(work / name for name in ("demo", *TABLES, "grounded")))
     measure("speed", "parts.py", "speed", work / "grounded")
+    measure("reading", "reading.py")
     measure("serving", "serving.py", work / "grounded")
     models = "glad", "grounded", "handcrafted", "ndm-dstc2", "copynet", "large"
     measure("scaling", "scaling.py", "--work", work, *(work / name for name in models))

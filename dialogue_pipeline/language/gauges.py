@@ -27,7 +27,7 @@ _ONE_MARK = re.compile(r"(?<![\d.,])(?<!\d[ '\u00a0\u202f])[1-9]\d{0,2}([.,])\d{
 _HUNDREDS = re.compile(r"(?<![\d.,])[1-9]\d\d(?![.,]?\d)")
 _SHORTENED = re.compile(r"\d[km]\b", re.IGNORECASE)  # "1.2k" is typed with a point in any language
 _AS_SHAPE = str.maketrans("23456789", "11111111")  # a number's notation depends only on its marks and its zeros
-_BRACKETED = re.compile(r"[(\[](?:in )?([^)\]]+)[)\]]")
+_STATED = re.compile(r"[(\[](?:in )?([^)\]]+)[)\]]|[ _]in[ _]([a-z]{3,})$")  # "(kg)", "in millions"
 _HEADING_WORD = re.compile(r"[^\W_]+|[$£€¥₹%]")
 _UNIT_SAMPLE = 500  # distinct cells, which is enough to show the commonest unit
 _UNITS_TRIED = 8
@@ -104,10 +104,10 @@ def as_unit(spelled: str) -> str:
 def unit_in_heading(heading: str) -> str | None:
     """What "Weight (kg)", "price_usd" and "Revenue (millions)" have."""
     heading = unicodedata.normalize("NFKC", heading)  # m²
-    for bracketed in _BRACKETED.findall(heading):
-        one = read_cell(as_unit(bracketed).replace("{}", "1"))
+    for stated in map("".join, _STATED.findall(heading)):
+        one = read_cell(as_unit(stated).replace("{}", "1"))
         if one and all(not is_bare and (unit is None or unit.dimension) for _, unit, is_bare in one.amounts):
-            return as_unit(bracketed) if bracketed != "min" or measured_by(heading) != MONEY else None
+            return as_unit(stated) if stated != "min" or measured_by(heading) != MONEY else None
     said = _HEADING_WORD.findall(heading)
     endings = (" ".join(said[start:]) for start in range(len(said)) if said[start - 1 : start] != ["per"])
     opening = said[:1] if said and said[0].endswith("s") and "per" not in said else []  # "kilometers driven"

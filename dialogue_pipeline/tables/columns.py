@@ -29,8 +29,10 @@ _FACT = re.compile(
     r"|reference|description|introduction|notes?|comments?|summary|contact|created|updated|modified)\b|\b(no|number)$"
 )
 _ID = re.compile(r"\b(id|uuid|guid|pk)$|^id\b|^unnamed \d+$|index level")
+_WORD_IN_ID = re.compile(r"(paid|bid|aid|grid|liquid|solid|acid)$")
 _ROW_NUMBER = re.compile(r"#|no|nr|(s|sr|sl|serial|row) ?(no|number)|row|index|idx|rank")
 _COORDINATE = re.compile(r"\b(lat|latitude|lon|lng|longitude|coordinates|geometry)\b|^long$")
+_DEGREES = re.compile(r"^-?\d{1,3}\.\d{4,}$")
 _COORDINATES = re.compile(r"(point ?)?\W?-?\d{1,3}\.\d{3,}[ ,;]+-?\d{1,3}\.\d{3,}\W?")
 _SHORT = dict.fromkeys(("phone", "tel", "telephone"), "phone number") | {"pricerange": "price range", "addr": "address"}
 _NAMING = re.compile(r"\b(name|title)\b")
@@ -100,7 +102,7 @@ class Profile:
 
     def role(self, kind: Kind) -> Role:
         """Users search by short values that tell rows apart, and ask about the rest, but for a program's own keys."""
-        if not kind.binary and (_ID.search(self.label) or self._is_coordinates or self._counts_rows):
+        if not kind.binary and (self._is_id or self._is_coordinates or self._counts_rows):
             return "keep"
         if (self.distinct == 1 and self.known == len(self.cells) > 1) or self.is_fact or kind is PROSE:
             return "ask"
@@ -128,7 +130,17 @@ class Profile:
         )
 
     @property
+    def _is_id(self) -> bool:
+        """FMID is one, but not a column of amounts PAID."""
+        is_code = all(map(str.isdigit, self.sample)) and self.distinct == len(self.cells) >= _SHORTEST_COUNTING
+        return bool(_ID.search(self.label)) or (
+            self.label.endswith("id") and is_code and not _WORD_IN_ID.search(self.label)
+        )
+
+    @property
     def _is_coordinates(self) -> bool:
+        if self.label in ("x", "y"):
+            return share_with(_DEGREES, self.sample) > 0.5
         return bool(_COORDINATE.search(self.label)) or all(map(_COORDINATES.fullmatch, self.sample))
 
     @property
@@ -184,7 +196,7 @@ def find_noun(table: Grid, profiles: Mapping[str, Profile], name: str | None) ->
         if column.label in ("type", "kind") and column.distinct == 1 and column.known == len(column.cells) > 1:
             return column.cells[0].casefold()
     nouns, labels = _nouns_in_title(table), {word for column in profiles.values() for word in column.label.split()}
-    headed = " ".join(_LABELLING.sub("", spoken(name or "")).split())
+    headed = singular(" ".join(_LABELLING.sub("", spoken(name or "")).split()))
     plurals = (noun for noun, is_plural in reversed(nouns.items()) if is_plural and not measured_by(noun))
     others = [noun for noun in nouns if noun not in labels]  # "hotel_db" and "laptop_price" have one
     return next(plurals, None) or (headed != "address" and headed) or (others[0] if len(others) == 1 else "option")

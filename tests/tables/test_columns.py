@@ -28,6 +28,13 @@ def test_keys_and_coordinates_reach_programs_but_not_conversations(tmp_path):
     assert dp.load_domain(tmp_path / "parks.jsonl").database.get("box") == reply.entity
 
 
+@pytest.mark.parametrize(
+    ("heading", "cell", "is_searched"), [("FMID", "10{}5", False), ("x", "-76.135{}", False), ("PAID", "10{}5", True)]
+)
+def test_ids_and_coordinates_under_terse_headings(heading, cell, is_searched, tmp_path):
+    assert (column_of(tmp_path, heading, map(cell.format, range(9)))[0].role == "search") == is_searched
+
+
 def test_a_few_numbers_in_order_are_not_row_numbers(tmp_path):
     assert column_of(tmp_path, "Bedrooms", "1234")[0].role == "search"
     assert column_of(tmp_path, "Position", "123456789")[0].role == "ask"

@@ -49,6 +49,7 @@ COLUMNS = [
     ("Drop", "600 ft (180 m)|20 ft|30 ft|40 ft (90 m)", "{} ft", "600|20|30|"),
     ("Distance (miles)", "2|3|4|5m", "{} miles", "2|3|4|"),
     ("Phone weight", "174 g|0.2 kg|180 g", "{} g", "174|200|180"),
+    ("Reviews in thousands", "2.6|5k|7", "{} thousands", "2.6|5|7"),
     ("price_usd", "5|6.5", "{} usd", "5|6.5"),
     ("Revenue (millions)", "333.1|2 billion|7", "{} millions", "333.1|2000|7"),
 ]
