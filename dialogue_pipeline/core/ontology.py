@@ -19,6 +19,7 @@ class Ontology(Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknow
         noun: What one row is called.
         homonyms: Values that are also everyday words, so that using one claims nothing.
         named_after: In a table without a name column, the slots from which each row's name is made.
+        ignored: The headings, in lower case, of the columns that were kept out of it. None where that is not known.
     """
 
     slots: tuple[Slot, ...]
@@ -27,6 +28,7 @@ class Ontology(Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknow
     noun: str = "entry"
     homonyms: tuple[str, ...] = ()
     named_after: tuple[str, ...] = ()
+    ignored: tuple[str, ...] | None = None
 
     def __getitem__(self, name: str) -> Slot:
         return self._by_name.get(name) or Slot(name)

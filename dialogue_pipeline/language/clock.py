@@ -1,7 +1,7 @@
 """The one grammar of times of day, for cells and for messages. A time is the minutes since midnight."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -74,16 +74,24 @@ def find_times(text: str) -> Iterator[Stretch]:
         if (until := times.get(last)) and until.is_sure and is_range(text, first.start(), first.end(), last.start()):
             times[first], times[last] = _range(first, last, until)
     for part in parts:
-        start, end = PARTS_OF_THE_DAY[part[1] or part[2]]
-        if any(match.start() <= part.start() < match.end() for match in times):
+        if any(match.start() <= part.start() < match.end() for match in times):  # "6 in the evening"
             continue
-        hours = {match: time for match, time in times.items() if time and not _has_half(match) and not parts[1:]}
-        within = {match: time.first % NOON + NOON * (start > 0) for match, time in hours.items()}
-        for match, minutes in within.items() if all(start <= minutes <= end for minutes in within.values()) else ():
-            times[match] = hours.pop(match)._replace(first=minutes, last=minutes, is_sure=True)
-        if hours or not within:
-            yield Stretch(*part.span(), start, end)
+        if not parts[1:] and (hours := _in_part(times, part)):
+            times |= hours
+        else:
+            yield Stretch(*part.span(), *PARTS_OF_THE_DAY[part[1] or part[2]])
     yield from filter(None, times.values())
+
+
+def _in_part(times: Mapping[re.Match[str], Stretch | None], part: re.Match[str]) -> dict[re.Match[str], Stretch]:
+    """The times that lack am or pm, moved into that part of the day. Nothing unless they all fit there."""
+    start, end = PARTS_OF_THE_DAY[part[1] or part[2]]
+    moved = {}
+    for match, time in times.items():
+        if time and not _has_half(match):
+            minutes = time.first % NOON + NOON * (start >= NOON)
+            moved[match] = time._replace(first=minutes, last=minutes, is_sure=True)
+    return moved if all(start <= time.first <= end for time in moved.values()) else {}
 
 
 def _range(first: re.Match[str], last: re.Match[str], until: Stretch) -> tuple[Stretch | None, Stretch]:

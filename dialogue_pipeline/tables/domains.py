@@ -64,7 +64,8 @@ def to_domain(description: Description, table: Grid) -> Loaded:
         h: settled(to_slot(h, columns[h], table), h, table) for h in dict.fromkeys((*searchable, *names, *columns))
     }
     requestable = tuple(slots[heading].name for heading, column in columns.items() if column.role != "keep")
-    ontology = Ontology(tuple(slots.values()), requestable, noun=description.noun or "option")
+    ignored = tuple(heading.casefold() for heading in description.columns if heading not in columns)
+    ontology = Ontology(tuple(slots.values()), requestable, noun=description.noun or "option", ignored=ignored)
     if names:
         ontology = replace(ontology, name_slot=slots[names[0]].name)
     else:

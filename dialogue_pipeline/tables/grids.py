@@ -18,7 +18,7 @@ from dialogue_pipeline.tables.layout import find_layout
 from dialogue_pipeline.tables.sheets import MAX_COLUMNS, MAX_ROWS, Settings, Sheet, no_rows, too_large
 
 _UNKNOWN = re.compile(
-    r"-{1,3}|[\u2013\u2014?]|#?n/a|null|nan|nat|\\n|#(DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!)", re.IGNORECASE
+    r"-{1,3}|[\u2013\u2014?]|#?n/a|null|nan|(?-i:NaT)|\\n|#(DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!)", re.IGNORECASE
 )
 _EXPONENT = re.compile(r"-?\d(\.\d+)?[eE][+-]0?[0-5]")  # a longer number has lost its last digits
 _LONGEST_MARK = len("-1.23456E+05")

@@ -11,8 +11,7 @@ from dialogue_pipeline.language.quantities import read_cell
 from dialogue_pipeline.tables.cells import Cells
 from dialogue_pipeline.tables.sheets import Sheet, no_rows
 
-_SUMMING = r"(?:grand |sub[ -]?)?totals?|sum|average|avg|mean|median|count"
-_TOTAL_FIRST = re.compile(rf"(?:{_SUMMING})\b")
+_TOTAL_FIRST = re.compile(r"(?:(?:grand |sub[ -]?)?totals?|average|avg)\b|(?:sum|mean|median|count):?$")
 _SURELY_A_TOTAL = re.compile(r"(?:grand |sub[ -]?)total|total (?:due|amount|cost|price)")
 _LABELLED_WITHIN = 3  # columns from the left
 _LONGEST_LABEL = 40  # characters

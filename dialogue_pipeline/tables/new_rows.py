@@ -36,27 +36,32 @@ def load_database(source: Any, ontology: Ontology, new_columns: bool = False) ->
     roles = {heading: given.get(heading, Column()).role for heading in table.columns}
     usable = [h for h, role in roles.items() if role != "ignore" and (role or h not in table.hidden_columns)]
     headings = _headings_of(ontology, usable, table)
-    slots = [
-        _for_new_cells(slot, given.get(heading, Column()), heading, table)
-        if (heading := headings.get(slot.name))
-        else slot
-        for slot in ontology.slots
-    ]
-    requestable = list(ontology.requestable)
-    given, rest = with_withheld(given, table), table.without(set(headings.values()))
+    renewed = {name: _for_new_cells(ontology[name], given.get(h, Column()), h, table) for name, h in headings.items()}
+    ontology = replace(ontology, slots=tuple(renewed.get(slot.name, slot) for slot in ontology.slots))
+
+    rest = table.without(set(headings.values()))
+    given = with_withheld(given, rest)
     further = [heading for heading in rest.columns if given.get(heading, Column()).role != "ignore"]
-    if new_columns:
-        taken = (word for slot in ontology.slots for word in (slot.label, *slot.aliases))
-        for heading, column in completed(given, rest, {h: Profile(h, table) for h in further}, taken).items():
-            if column.role != "ignore" and heading.casefold() not in ontology.names:
-                slots.append(settled(to_slot(heading, column, table), heading, table))
-                headings[slots[-1].name] = heading
-                requestable += [slots[-1].name] * (column.role != "keep")
-    loaded = with_rows(replace(ontology, slots=tuple(slots), requestable=tuple(requestable)), headings, table)
-    if further and not new_columns:
-        unused = ", ".join(f'"{heading}"' for heading in further)
-        loaded.remarks.append(printable(f"Left out of {table.short_name}: {unused}, which the corpus has no slot for."))
+    free = (heading for heading in further if new_columns and heading.casefold() != ontology.name_slot)
+    new = [heading for heading in free if roles[heading] or _is_new(heading, ontology)]
+    loaded = with_rows(_with_columns(ontology, new, given, rest), headings | {h.casefold(): h for h in new}, table)
+    if unused := ", ".join(f'"{heading}"' for heading in further if heading not in new):
+        fix = "To use a column, give it a role in a domain.yaml." if new_columns else "The corpus has no slot for that."
+        loaded.remarks.append(printable(f"Left out of {table.short_name}: {unused}. {fix}"))
     return loaded
+
+
+def _is_new(heading: str, ontology: Ontology) -> bool:
+    """Whether the column is known not to be one that the owner kept from the model."""
+    return ontology.ignored is not None and heading_key(heading) not in map(heading_key, ontology.ignored)
+
+
+def _with_columns(ontology: Ontology, new: list[str], given: dict[str, Column], table: Grid) -> Ontology:
+    taken = (word for slot in ontology.slots for word in (slot.label, *slot.aliases))
+    columns = completed(given, table, {heading: Profile(heading, table) for heading in new}, taken)
+    slots = [settled(to_slot(heading, columns[heading], table), heading, table) for heading in new]
+    asked = (heading.casefold() for heading in new if columns[heading].role != "keep")
+    return replace(ontology, slots=(*ontology.slots, *slots), requestable=(*ontology.requestable, *asked))
 
 
 def _headings_of(ontology: Ontology, usable: list[str], table: Grid) -> dict[str, str]:

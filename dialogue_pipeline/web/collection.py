@@ -9,6 +9,7 @@ from sqlite3 import Connection
 from typing import Any, Literal
 
 import msgspec
+from msgspec.structs import replace
 
 from dialogue_pipeline.core import Domain, InputError, Task
 from dialogue_pipeline.corpora.collection import CollectionFile
@@ -32,7 +33,8 @@ class Collection(CollectionFile):
         """A new collection, or the one that this file holds for the same table."""
         collection = cls(path, {"domain": domain_json(domain)})
         stored = collection.domain
-        if (stored.ontology, stored.database.plain_rows()) != (domain.ontology, domain.database.plain_rows()):
+        ontology = replace(domain.ontology, ignored=stored.ontology.ignored)  # format 1 does not say
+        if (stored.ontology, stored.database.plain_rows()) != (ontology, domain.database.plain_rows()):
             raise InputError(f"{path} was begun with another table. Name a new file, or leave out --data to go on.")
         return collection
 

@@ -1,12 +1,15 @@
 """A trained model with another table: --database."""
 
+import json
 from datetime import date
 
 import pytest
 
 import dialogue_pipeline as dp
 from dialogue_pipeline.tables.new_rows import read_database
+from dialogue_pipeline.tables.stored import domain_json, read_domain_json
 from tests.asking import agent_for, found, saved
+from tests.conftest import ROOT
 
 HEADER = "Name,Area,Stars,Price,Parking,Pets,Amenities,Phone"
 
@@ -22,6 +25,24 @@ def test_new_columns_are_searched_and_asked_about(hotels_run, tmp_path):
     reply = agent.start(chat.context).say("and the phone number?")
     assert "02" in reply.text and reply.state.goals["wheelchair access"] == "yes"
     assert found(agent, "tomorrow") == ["birch"] and "wifi password" not in reply.entity
+
+
+def test_a_column_that_was_ignored_does_not_come_back_with_new_rows(tmp_path, caplog):
+    table = saved(tmp_path, "Name,Area,Owner\nNat,north,Ann\nBox,south,Bo\n")
+    known = dp.load_domain(saved(tmp_path, "table: things.csv\ncolumns: {Owner: {role: ignore}}", "domain.yaml"))
+    stored = read_domain_json(domain_json(known)).ontology
+    assert (
+        "owner" not in read_database(table, stored, new_columns=True).database.get("nat") and '"Owner"' in caplog.text
+    )
+    asking = saved(tmp_path, "table: things.csv\ncolumns: {Owner: {role: ask}}", "domain.yaml")
+    assert read_database(asking, stored, new_columns=True).database.get("nat")["owner"] == "Ann"
+
+
+def test_a_model_that_does_not_record_what_it_ignored_takes_no_column_unasked(tmp_path, caplog):
+    stored = ROOT / "tests/stored/grounded-1.ckpt"
+    rows = dp.load(stored).domain.database.plain_rows()
+    table = saved(tmp_path, json.dumps([row | {"owner": "Ann"} for row in rows]), "new.json")
+    assert dp.load(stored, table).domain.database.plain_rows() == rows and '"owner"' in caplog.text
 
 
 def test_new_cells_are_read_in_the_models_unit(hotels_run, tmp_path, caplog):

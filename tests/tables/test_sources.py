@@ -123,7 +123,7 @@ def test_a_quotation_mark_between_tabs_may_be_part_of_its_cell(tmp_path):
         ("Name,Price\nShell,£1.40\nEsso,£1.42\nTotal,£1.50\n", "Shell Esso Total"),
         ("Name,Price\nAsh,£4\nBox,£5\nTotal,£9\n", "Ash Box"),
         ("Name,Price\nAsh,£4\nBox,£5\nSub-total,£9\nTotal due,£11\n", "Ash Box"),
-        ("Name,Year,Rating\nTotal Recall,1990,7.5\nUp,2009,8.3\nCount Dracula,1970,5.6\n", "Total Up Count"),
+        ("Name,Year,Rating\nTotal Recall,1990,7.5\nUp,2009,8.3\nCount Dracula,1970,\n", "Total Up Count"),
     ],
 )
 def test_sections_and_totals_are_no_rows(content, names, tmp_path):
