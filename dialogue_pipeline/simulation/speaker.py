@@ -14,6 +14,7 @@ from dialogue_pipeline.simulation.grammar import choose, fill_in, nonsense, patt
 
 _WISHES = Intent.INFORM, Intent.DENY, *Intent.BOUNDS
 _NAMES_SLOT = re.compile(r"\{(label|is|be|being|amount)\}")
+_TIMED_CHAT = 0.25  # of small talk: where days or times can be wished for, a tracker must learn that not all are
 _CURRENCIES = {"£": "pounds", "$": "dollars", "€": "euros"}
 
 
@@ -32,6 +33,7 @@ class Speaker:
         every = (value for values in self._ontology.informable.values() for value in values)
         self._word_owners = Counter(word for value in every for word in value.split())
         self._has_days = any(slot.kind.name in ("date", "weekday") for slot in self._ontology.slots)
+        self._is_timed = self._has_days or any(slot.kind.name == "time" for slot in self._ontology.slots)
         self._unit = cache(self._find_unit)
 
     def say(self, acts: Sequence[Act], raised: Sequence[str] = (), kind: str = "chat") -> str:
@@ -53,7 +55,9 @@ class Speaker:
         if requests := [act for act in acts if act.type == Intent.REQUEST]:
             parts.insert(0 if wishes and random.random() < 0.2 else len(parts), self._requests(requests))
         parts += [self._write(t) for t in types if t in (Intent.REPEAT, Intent.RESTART, Intent.THANKS, Intent.BYE)]
-        if not acts:
+        if not acts and kind == "chat" and self._is_timed and random.random() < _TIMED_CHAT:
+            parts = [self._write("chat.timed")]
+        elif not acts:
             parts = [
                 self._write(kind)
                 if random.random() < 0.8
@@ -174,7 +178,7 @@ class Speaker:
         match name:
             case "noun":
                 return self._ontology.noun
-            case "indifferent":
+            case "indifferent" | "when":
                 return self._write(name)
             case "unknown":
                 return nonsense(random)

@@ -463,6 +463,17 @@ patter:
   - (today|tonight|tomorrow|now|here|around|near|time|day|week|friend|family|wife|husband|people|place|venue|town|city|way)
   - (best|most|least|top|long|big|out|up|down|in|by|more|much|too|then|only|even|ever|quite|real|true|mind|matter|idea)
   - (if|as|about|from|some|one|all|kind|type|part|side|thing|list|options|information|choice|because|since|while|please)
+chat.timed:
+  - (what's the weather like|will it rain|is it going to snow|who is playing|what is on television|is the bank open) {when}
+  - (who won|did you watch|did you see|when is) the (game|match|election|race|film|{unknown}) {when}
+  - (my sister|our neighbour|the cat|my boss|i|we) (was ill|had a party|saw a fox|lost a {unknown}|has an exam|was {unknown}) {when}
+  - (how was your|did you have a nice|it has been a long|what a lovely|i had a terrible|have a nice) (morning|evening|afternoon)
+  - (it is|it's|it was|i'm|i feel) (so|very|really|) (cold|sunny|tired|sleepy|{unknown}) {when}
+  - (remind me to|i must|i forgot to) (call my mother|water the plants|{unknown} the {unknown}) {when}
+when:
+  - on (monday|tuesday|wednesday|thursday|friday|saturday|sunday)
+  - (monday|tuesday|wednesday|thursday|friday|saturday|sunday)
+  - (in the morning|in the afternoon|in the evening|at night)
 chat:
   - "{patter}"
   - "{patter} {patter}"

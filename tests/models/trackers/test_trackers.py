@@ -3,8 +3,10 @@ import torch
 
 import dialogue_pipeline as dp
 from dialogue_pipeline.assistant.replay import replay
+from dialogue_pipeline.simulation.dialogues import simulate_dialogues
 from dialogue_pipeline.tables.database import domain_of
 from tests import plain
+from tests.asking import saved
 
 
 def test_batched_glad_equals_the_equations(corpus):
@@ -58,3 +60,12 @@ def test_its_beliefs_are_probabilities_and_stay_few(hotels):
 def test_the_keyword_tracker(text, goals, excluded, requests, rules_run):
     state = dp.load(rules_run).start().say(text).state
     assert (state.goals, state.excluded, state.requests) == (goals, excluded, requests)
+
+
+def test_the_match_tracker_takes_a_choice_of_days_from_the_grammar(tmp_path):
+    domain = dp.load_domain(saved(tmp_path, "Name,Day\nAsh,Monday\nBox,Sunday\n"))
+    corpus = dp.Corpus.of("days", domain, {"train": simulate_dialogues(domain, 20, "train")})
+    tracker = dp.MatchTracker(size=8).prepare(dp.DialogueDataModule(corpus))
+    (reading,) = tracker.track([dp.Context()], [dp.Utterance.typed("at the weekend")], domain)
+    wish = reading.wishes["day"]
+    assert {*wish.any_of, *wish.none_of} == {"saturday", "sunday"} and not wish.all_of

@@ -147,8 +147,10 @@ class MatchTracker(TrackerStage):
                 of_slot = found.setdefault(slot, {})
                 if p > _LEAST_BELIEF and value != NO_WISH:
                     of_slot[value] = p
-                if sure > THRESHOLD and (slot, value) in turn.mentioned:
-                    settled = turn.mentioned[slot, value] if ROLES[role] != Intent.DENY else None
+                # No simulated user states a choice, so "at the weekend" is taken on the grammar's word.
+                is_choice = turn.mentioned.get((slot, value)) == Intent.EITHER
+                if is_choice or (sure > THRESHOLD and (slot, value) in turn.mentioned):
+                    settled = turn.mentioned[slot, value] if ROLES[role] != Intent.DENY or sure <= THRESHOLD else None
                     acts.append(Act(settled or ROLES[role], slot, value))
             found = {slot: _likeliest(belief) for slot, belief in found.items()}
             readings.append(reading_of(found, _likely(self.slots, asked), _likely(self.intents, did), acts, domain))
