@@ -38,7 +38,7 @@ def after_user(context: Context, reading: Reading, domain: Domain) -> Context:
     awaited = [act for act in context.acts if act.type == Say.WHICH]
     if awaited and changed and ontology.name_slot not in changed and old.by_name:  # the answer to "which one?"
         by_name = domain.database.count({slot: wish for slot, wish in wishes.items() if not wish.dont_care}) > 0
-    postponed = {act.slot for act in awaited if act.slot and act.value is None and by_name}
+    postponed = {act.slot for act in awaited if act.slot and act.value is None and by_name and changed}
     if by_name and not old.by_name:  # coming back to a name is a change, though that wish was never lost
         changed.add(ontology.name_slot)
 

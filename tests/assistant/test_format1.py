@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from msgspec.structs import replace
 
 import dialogue_pipeline as dp
 from tests.conftest import ROOT
@@ -48,7 +49,8 @@ def test_a_corpus_with_a_range_in_english(tmp_path):
         dp.Act("canthelp", "area", wish=dp.Wish(none_of=("west",))),
         dp.Act("canthelp", "price", wish=dp.Wish(low=dp.End(115, open=True))),
     )
-    assert corpus.domain.ontology == dp.load_domain(STORED / "domain-1.yaml").ontology
+    described = dp.load_domain(STORED / "domain-1.yaml").ontology
+    assert corpus.domain.ontology == replace(described, ignored=None)  # format 1 does not record that
     dp.export(corpus, tmp_path / "new.jsonl")
     assert (
         dp.load_corpus(tmp_path / "new.jsonl").splits

@@ -83,6 +83,7 @@ def test_a_shared_name_gets_a_question_and_then_the_answer(hotels_run, tmp_path)
     assert chat.say("What is the phone number of Travel Inn?").text == (
         "More than one hotel is called Travel Inn. Do you want one that is in the south or one that is in the north?"
     )
+    assert "01" not in agent.start(chat.context).say("hmm").text
     reply = agent.start(chat.context).say("the one in the south")
     assert reply.entity["phone"] == "02" and "02" in reply.text
     assert agent.start().say("the phone number of Travel Inn in the north").entity["phone"] == "01"

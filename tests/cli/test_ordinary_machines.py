@@ -67,7 +67,7 @@ DEEP = "[" * 5000 + "]" * 5000
     ("command", "name", "content"),
     [
         ("train --data", "deep.json", f'[{{"name": "a", "area": {DEEP}}}]'),
-        ("train --data", "deep.json", f'[{{"name": "a", "area": {"[" * 700}{"]" * 700}}}]'),
+        ("train --data", "deep.json", f'[{{"name": "a", "area": {"[" * 2000}{"]" * 2000}}}]'),
         ("train --data", "deep.jsonl", f'{{"version": 1, "x": {DEEP}}}'),
         ("train --data", "deep.yaml", f"table: a.csv\nnoun: {DEEP}"),
         ("train --recipe", "deep.yaml", f"stages: {DEEP}"),

@@ -40,13 +40,6 @@ def test_the_context_carries_the_conversation(client):
         ({"json": {"text": "hi", "context": {"state": []}}}, 422),
         ({"json": {"txet": "hi"}}, 422),
         ({"content": b'{"text": "\\ud800", "\\ud800": 1}', "headers": {"content-type": "application/json"}}, 422),
-        (
-            {
-                "content": b'{"text":"a","context":{"memory":' + b"[" * 50_000 + b"]" * 50_000 + b"}}",
-                "headers": {"content-type": "application/json"},
-            },
-            400,
-        ),
         ({"json": {"text": "hi"}, "headers": {"host": "evil.example"}}, 400),
         ({"json": {"text": "hi"}, "headers": {"origin": "https://evil.example"}}, 403),
         ({"json": {"text": "hi"}, "headers": {"origin": "http://localhost:1"}}, 403),
@@ -57,6 +50,13 @@ def test_the_context_carries_the_conversation(client):
 )
 def test_who_may_send_what(request_, status, client):
     assert client.post("/v1/turn", **request_).status_code == status
+
+
+def test_deep_nesting_is_refused(client):
+    """By the JSON parser or else by the context's limits, as the size of the stack decides."""
+    content = b'{"text":"a","context":{"memory":' + b"[" * 50_000 + b"]" * 50_000 + b"}}"
+    response = client.post("/v1/turn", content=content, headers={"content-type": "application/json"})
+    assert response.status_code in (400, 422) and len(response.content) < 1000
 
 
 def test_the_collection_needs_its_token(corpus, served, tmp_path):
